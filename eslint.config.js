@@ -6,7 +6,7 @@ import tseslint from 'typescript-eslint';
 
 const tests = ['**/*.test.ts', '**/test/**/*.ts'];
 const pure = [
-  'libs/{api,builds,butane,credentials,disruption,host-model,ignition,image,manifests,profiles,render,rollout,scc,template}/src/**/*.ts',
+  'libs/{api,builds,butane,credentials,disruption,host-model,ignition,image,manifests,overview,profiles,render,rollout,scc,template}/src/**/*.ts',
 ];
 const clients = ['@kubernetes/*', 'bullmq', 'ioredis'];
 

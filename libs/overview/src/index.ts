@@ -1,0 +1,3 @@
+// A browser runs this library, so it imports nothing.
+export * from './details.js';
+export * from './rows.js';
