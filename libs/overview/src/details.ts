@@ -26,6 +26,8 @@ export interface PlanReport {
   /** As in "3 changes. On each node: drain, reboot." */
   total: string;
   notes: string[];
+  /** What a reviewer must not miss, such as a change that cannot be undone. */
+  warnings?: string[];
 }
 
 export interface BuildLog {

@@ -6,7 +6,8 @@ import { addExamples, Exit, type ExitStatus, filenameOption, type Io, outputOpti
 import { confirm, rootOption, type Target, yesOption } from '../host/target.js';
 import { finishEarlier, transact, unrunActions, warnOfUnmet } from '../host/transaction.js';
 import { compareWithHost } from '../plan/from-host.js';
-import { CANNOT_BE_UNDONE, describeCost, printPlan } from '../plan/print.js';
+import { printPlan } from '../plan/print.js';
+import { CANNOT_BE_UNDONE, describeCost } from '../plan/words.js';
 import { addInputOptions } from '../input/options.js';
 import { addNodeOptions, type NodeOptions } from '../node/options.js';
 import type { RenderOptions } from '../rendering.js';

@@ -5,7 +5,8 @@ import type { Command } from 'commander';
 import { addExamples, Exit, type ExitStatus, type Io, outputOption } from '../command.js';
 import { confirm, openTarget, rootOption, yesOption } from '../host/target.js';
 import { finishEarlier, prepare, transact, unrunActions, warnOfUnmet } from '../host/transaction.js';
-import { describeCost, printPlan } from '../plan/print.js';
+import { printPlan } from '../plan/print.js';
+import { describeCost } from '../plan/words.js';
 
 const NO_CONFIG = 'no config';
 

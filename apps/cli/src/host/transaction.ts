@@ -11,7 +11,7 @@ import {
 } from '@hostkeel/host';
 import { type Action, type DesiredHost, plural, printable } from '@hostkeel/host-model';
 import type { Io } from '../command.js';
-import { describeCost } from '../plan/print.js';
+import { describeCost } from '../plan/words.js';
 import type { Target } from './target.js';
 
 const ON_HOLD = 'the host is on hold; remove /run/hostkeel/hold and run this again';

@@ -3,7 +3,7 @@ import { forecastChanges } from '@hostkeel/disruption';
 import type { Platform } from '@hostkeel/host-model';
 import { applies, type Audience, type DiffSide, narrowed, variantsOf } from '@hostkeel/render';
 import { fitsPlatform, selectorText } from '../node/variants.js';
-import type { PlannedChange } from './print.js';
+import type { PlannedChange } from './pool-plan.js';
 
 export function forecastForNode(before: DiffSide, after: DiffSide, node: Audience): PlannedChange[] {
   const flat = (side: DiffSide): DiffSide => narrowed(side, (when) => applies(when, node));

@@ -4,7 +4,8 @@ import { shortenHashes } from '../cluster/summary.js';
 import { describePlatform } from '../node/choose-node.js';
 import { type CostedGroup, countNodes } from './cluster-nodes.js';
 import type { PoolForecast } from './cluster-pool.js';
-import { describeCost, type PoolPlan } from './print.js';
+import type { PoolPlan } from './pool-plan.js';
+import { describeCost } from './words.js';
 
 const MAX_PODS_LISTED = 3;
 

@@ -24,7 +24,7 @@ import { objectsRead, propose, withRefusals } from './cluster-proposal.js';
 import { type ClusterState, type Declared, ifAllowed, readCluster } from './cluster-read.js';
 import { clusterObjects, latestRendered, objectsAfter, pinInCluster } from './cluster-sources.js';
 import { withNodeAnswers } from './nodes/with-answers.js';
-import type { PoolPlan } from './print.js';
+import type { PoolPlan } from './pool-plan.js';
 
 export interface ClusterPlanOptions extends ClusterOptions, InputOptions, NodeOptions {
   filename?: string[];

@@ -17,7 +17,7 @@ import { type Hold, holdsOf } from './cluster-holds.js';
 import { withBuiltImage } from './cluster-image.js';
 import { type CostedGroup, groupNodes, membersOf, type NodeGroup, nodesAtOnce } from './cluster-nodes.js';
 import type { ClusterState, Declared } from './cluster-read.js';
-import type { PoolPlan } from './print.js';
+import type { PoolPlan } from './pool-plan.js';
 
 const WORST_CASE: Disruption = { drain: true, actions: [{ type: 'Reboot' }] };
 

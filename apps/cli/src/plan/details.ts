@@ -1,19 +1,11 @@
-import { isUtf8 } from 'node:buffer';
 import { type Change, plural, printable } from '@hostkeel/host-model';
-import { holdsPrivateKey } from '@hostkeel/ignition';
 import type { FieldChange } from '@hostkeel/render';
 import { structuredPatch } from 'diff';
+import { showLine, whyNotShown } from './showable.js';
 
-const LARGEST_DIFFED_BYTES = 256 * 1024;
 /** Diffing takes time in proportion to the square of the edits. */
 const MOST_EDITS = 2000;
 const MOST_LINES = 200;
-const LONGEST_LINE = 400;
-
-const PASSWORD_HASH =
-  /\$(?:\d[a-z]?|g?y|apr1|argon2\w+|md5|sha1)\$[\w./$=,+]{16,}|grub\.pbkdf2\.\S+|\{S?SHA\}\S+/g;
-const PASSWORD_FILE = /\/(g?shadow-?|\.?htpasswd)$/;
-const REGISTRY_CREDENTIALS = /"(auths?|identitytoken)"\s*:/;
 
 /** The lines under a change that say what differs in it. */
 export function describeDetails(change: Change, details: readonly FieldChange[]): string[] {
@@ -69,12 +61,9 @@ function contentDiff(
   before: Buffer = Buffer.alloc(0),
   after: Buffer = Buffer.alloc(0),
 ): string[] | string {
-  const sides = [before, after];
-  if (sides.some((side) => side.includes(0) || !isUtf8(side))) return 'binary';
-  if (sides.some((side) => side.length > LARGEST_DIFFED_BYTES)) return 'too large to show';
+  const reason = whyNotShown(path, before, after);
+  if (reason) return reason;
   const [old, now] = [before.toString(), after.toString()];
-  const secret = [old, now].some((text) => holdsPrivateKey(text) || REGISTRY_CREDENTIALS.test(text));
-  if (secret || PASSWORD_FILE.test(path)) return 'holds credentials, not shown';
   const patch = structuredPatch('', '', old, now, '', '', { context: 2, maxEditLength: MOST_EDITS });
   if (!patch) return 'too many differences to show';
   const lines = patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines: body }) => [
@@ -84,10 +73,4 @@ function contentDiff(
   if (lines.length === 0) return 'empty';
   const rest = lines.length > MOST_LINES ? [`... and ${plural(lines.length - MOST_LINES, 'more line')}`] : [];
   return [...lines.slice(0, MOST_LINES).map(showLine), ...rest];
-}
-
-function showLine(line: string): string {
-  const safe = line.replace(PASSWORD_HASH, '(password hash)');
-  const short = safe.length > LONGEST_LINE ? `${safe.slice(0, LONGEST_LINE)}...` : safe;
-  return short.split('\t').map(printable).join('\t');
 }

@@ -19,7 +19,7 @@ import type { NodeOptions } from '../node/options.js';
 import { diagnose, noteLeftOut, renderingOf, strayWarnings } from '../rendering.js';
 import { forecastForNode, forecastForPlatform } from './across-nodes.js';
 import { contextOf } from './context.js';
-import type { PoolPlan } from './print.js';
+import type { PoolPlan } from './pool-plan.js';
 
 interface Side {
   inputs: Inputs;

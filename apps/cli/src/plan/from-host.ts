@@ -17,7 +17,7 @@ import { chooseNode } from '../node/choose-node.js';
 import type { NodeOptions } from '../node/options.js';
 import { renderFiles, type Rendering, renderingOf, type RenderOptions } from '../rendering.js';
 import { contextOf } from './context.js';
-import type { PoolPlan } from './print.js';
+import type { PoolPlan } from './pool-plan.js';
 
 const LIVE_KINDS: readonly ChangeKind[] = ['sysctl', 'module', 'check', 'initramfs', 'upgrade'];
 

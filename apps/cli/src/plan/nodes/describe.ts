@@ -1,7 +1,7 @@
 import type { AnswerGroup } from '@hostkeel/api';
 import { type Action, plural, printable } from '@hostkeel/host-model';
 import { alignColumns } from '../../table.js';
-import { describeCost, SHORT_KINDS, SYMBOLS } from '../print.js';
+import { describeCost, SHORT_KINDS, SYMBOLS } from '../words.js';
 
 const MAX_NODES_NAMED = 5;
 

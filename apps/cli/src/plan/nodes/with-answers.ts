@@ -6,7 +6,7 @@ import { unanswered, withAnswers } from '@hostkeel/rollout';
 import type { Io } from '../../command.js';
 import type { Inputs } from '../../input/inputs.js';
 import type { Comparison, PoolForecast } from '../cluster-pool.js';
-import type { PoolPlan } from '../print.js';
+import type { PoolPlan } from '../pool-plan.js';
 import { askNodes, type Question } from './ask.js';
 import { describeAnswers } from './describe.js';
 

@@ -1,0 +1,28 @@
+import { decideDisruption, explainChange } from '@hostkeel/disruption';
+import type { PoolPlan } from './pool-plan.js';
+
+export function poolJson({ name, changes, context, platform, extra }: PoolPlan): object {
+  return {
+    name,
+    ...decideDisruption(changes, context),
+    changes: changes.map((each) => {
+      const { kind, name, change, source, drift, nodeSelector, exceptNodeSelectors } = each;
+      const { rule, preset } = explainChange(each, context);
+      const upgrade = kind === 'upgrade' && { irreversible: true, packages: each.packages };
+      return {
+        kind,
+        name,
+        change,
+        source,
+        drift,
+        rule,
+        preset,
+        nodeSelector,
+        exceptNodeSelectors,
+        ...upgrade,
+      };
+    }),
+    platform,
+    ...extra,
+  };
+}
