@@ -24,7 +24,14 @@ import {
   versionsOf,
 } from '@hostkeel/kube';
 import type { Registry } from '@hostkeel/plugin-api';
-import { isIntact, layer, type Layered } from '@hostkeel/render';
+import {
+  entryKey,
+  isIntact,
+  layer,
+  type Layered,
+  type Provenance,
+  withRecordedOrigins,
+} from '@hostkeel/render';
 import { Bursts } from './bursts.js';
 import { type Caches, poolNames, type SourceMark } from './caches.js';
 import { generateWhatCan } from './generators/controller.js';
@@ -71,14 +78,21 @@ export function renderController(
     return [...names, ...owners.flatMap((owner) => poolOfRenderedConfig(owner) ?? [])];
   }
 
-  async function store(pool: MachineConfigPool, rendered: MachineConfig): Promise<MachineConfig> {
+  async function store(
+    pool: MachineConfigPool,
+    rendered: MachineConfig,
+    origins: Provenance,
+  ): Promise<MachineConfig> {
     const { name } = rendered.metadata;
     const stored = await kube.get(MachineConfigs, name);
     if (stored && isIntact(stored)) return stored;
     // The CRD forbids edits, but someone may have created other contents under the name.
     if (stored) await kube.delete(MachineConfigs, stored.metadata);
     const metadata = { ...rendered.metadata, ownerReferences: ownedBy(MachineConfigPools, pool) };
-    const created = await kube.create(MachineConfigs, { ...rendered, metadata });
+    const created = await kube.create(
+      MachineConfigs,
+      withRecordedOrigins({ ...rendered, metadata }, origins),
+    );
     log.info({ pool: pool.metadata.name, config: name }, 'rendered a config');
     events.emit(MachineConfigPools, pool, [
       { reason: 'RenderedConfigGenerated', message: `Rendered ${name}` },
@@ -168,13 +182,21 @@ export function renderController(
         return recheckMs === undefined ? undefined : { recheckMs };
       }
       const { rendered } = pinned;
-      const { order = [], warnings = [] } = outcome.rendered ? outcome : {};
+      const {
+        order = [],
+        warnings = [],
+        provenance = new Map<string, never>(),
+      } = outcome.rendered ? outcome : {};
       const { target, awaited }: Layered = config
         ? layer(rendered, { config, ...(await readBuilds(kube)) }, pool.status?.configuration?.name)
         : { target: rendered };
       try {
-        const stored = [await store(pool, rendered)];
-        if (target && target !== rendered) stored.push(await store(pool, target));
+        const stored = [await store(pool, rendered, provenance)];
+        if (target && target !== rendered) {
+          // The built image is no MachineConfig's doing.
+          const origins = [...provenance].filter(([key]) => key !== entryKey('osImage', ''));
+          stored.push(await store(pool, target, new Map(origins)));
+        }
         await objects.keep(stored);
       } catch (error) {
         if (hasCode(error, 400, 403, 413, 422, 500)) {

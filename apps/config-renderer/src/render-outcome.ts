@@ -10,12 +10,12 @@ import {
   selectorProblem,
   typeMeta,
 } from '@hostkeel/api';
-import { describeFinding, renderPool, sizeProblem, sourceProblems } from '@hostkeel/render';
+import { describeFinding, type Provenance, renderPool, sizeProblem, sourceProblems } from '@hostkeel/render';
 
 const MAX_LISTED = 20;
 
 export type RenderOutcome =
-  | { rendered: MachineConfig; order: string[]; warnings: string[] }
+  | { rendered: MachineConfig; order: string[]; provenance: Provenance; warnings: string[] }
   | { rendered?: undefined; reason: string; message: string };
 
 /** What a pool's selected configs come to in a cluster, which refuses some things that offline only warns of. */
@@ -29,7 +29,12 @@ export function renderOutcome(
 
   // A NotIn selector also matches the rendered configs, which have no labels.
   const inputs = selected.filter(({ metadata }) => !poolOfRenderedConfig(metadata.name));
-  const { rendered, order, findings } = renderPool(pool.metadata.name, inputs, undefined, schemes);
+  const { rendered, order, findings, provenance } = renderPool(
+    pool.metadata.name,
+    inputs,
+    undefined,
+    schemes,
+  );
   const described = (severity: string): string[] =>
     findings.filter((finding) => finding.severity === severity).map(describeFinding);
   if (!rendered) return { reason: 'InvalidConfig', message: listLines(described('error')) };
@@ -38,7 +43,7 @@ export function renderOutcome(
   if (tooLarge) return { reason: 'TooLarge', message: tooLarge };
   const unreadable = sourceProblems(rendered, schemes);
   if (unreadable.length > 0) return { reason: 'UnsupportedSource', message: listLines(unreadable) };
-  return { rendered, order, warnings: described('warning') };
+  return { rendered, order, provenance, warnings: described('warning') };
 }
 
 /** The events for a change of RenderDegraded. Its message may quote a config, so they only point at it. */

@@ -15,3 +15,5 @@ export * from './sources.js';
 export { dropinKey, keptIn } from './keep/kept.js';
 export { ignitionOf, partsOf } from './rendered-config.js';
 export { asksToKeep, ON_DELETE } from './keep/on-delete.js';
+export * from './recorded-origins.js';
+export * from './stored-side.js';

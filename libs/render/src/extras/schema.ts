@@ -6,7 +6,7 @@ import { z } from 'zod';
 export const ADDITIONS_PATH: FieldPath = ['spec', 'hostkeel'];
 
 /** A node must meet every part that is given. */
-const when = z
+export const when = z
   .strictObject({
     nodeSelector: labelSelector,
     distributions: z.array(z.string()).min(1),
