@@ -16,6 +16,7 @@ import { printable } from '@hostkeel/host-model';
 
 const LOG_LINES = 30;
 const MAX_LOG_LENGTH = 4000;
+const LOG_HEADING = 'The end of its log:';
 
 /** Where a build has got to. It has no state until it has begun, or is known never to. */
 export interface Step extends Standing {
@@ -66,7 +67,7 @@ export function isFinished(build: MachineOSBuild): boolean {
 export function stepOf(build: MachineOSBuild, progress: Progress | undefined): Step {
   const again = `To build again: kubectl annotate machineosconfig ${build.spec.machineOSConfig.name} ${BuildAnnotation.rebuild}=`;
   const ended = (state: BuildState, cause: string, log = ''): Step => {
-    const end = log.trim() ? ['The end of its log:', endOf(log)] : [];
+    const end = log.trim() ? [LOG_HEADING, endOf(log)] : [];
     return { state, kind: 'stalled', reason: state, message: [printable(cause), ...end, again].join('\n') };
   };
   switch (progress?.state) {
@@ -89,6 +90,12 @@ export function stepOf(build: MachineOSBuild, progress: Progress | undefined): S
       return { state, kind: 'waiting', reason: state, message: printable(progress?.message ?? '') };
     }
   }
+}
+
+/** The end of the log that a step's message holds, between its heading and the last line. Empty if it has none. */
+export function logIn(message: string): string {
+  const [, heading, ...rest] = message.split('\n');
+  return heading === LOG_HEADING ? rest.slice(0, -1).join('\n') : '';
 }
 
 function endOf(log: string): string {

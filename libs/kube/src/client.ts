@@ -139,6 +139,20 @@ export class KubeClient {
     await this.#call('POST', pathOf(Pods, { name, namespace }, 'eviction'), eviction, 1);
   }
 
+  /** A container's last lines, cut off after `limitBytes`. The API server fetches them from the pod's kubelet. */
+  async podLog(
+    key: ObjectKey,
+    { container, tailLines, limitBytes }: { container: string; tailLines: number; limitBytes: number },
+  ): Promise<string> {
+    const query = new URLSearchParams({
+      container,
+      tailLines: String(tailLines),
+      limitBytes: String(limitBytes),
+    });
+    const path = `${pathOf(Pods, key, 'log')}?${query.toString()}`;
+    return text(await this.#open('GET', path, undefined, AbortSignal.timeout(REQUEST_DEADLINE_MS)));
+  }
+
   /** Events after `resourceVersion`, until the server ends the watch a minute or two later. */
   async *watch<T extends KubeObject>(
     resource: Resource<T>,

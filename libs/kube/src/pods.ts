@@ -7,6 +7,11 @@ export interface Toleration {
   effect?: string;
 }
 
+interface ContainerStatus {
+  name: string;
+  state?: { running?: object; terminated?: object };
+}
+
 export interface Pod extends KubeObject {
   metadata: ObjectMeta & {
     namespace: string;
@@ -16,10 +21,15 @@ export interface Pod extends KubeObject {
   };
   spec: {
     nodeName?: string;
+    nodeSelector?: Record<string, string>;
     volumes?: { emptyDir?: object }[];
     tolerations?: Toleration[];
   };
-  status?: { phase?: string };
+  status?: {
+    phase?: string;
+    initContainerStatuses?: ContainerStatus[];
+    containerStatuses?: ContainerStatus[];
+  };
 }
 
 export const Pods: Resource<Pod> = { group: '', version: 'v1', kind: 'Pod', plural: 'pods' };

@@ -26,6 +26,9 @@ export interface SccRow {
 export interface BaselineRow {
   name: string;
   mode: string;
+  ready?: boolean;
+  /** False while a modified SCC blocks an upgrade. */
+  upgradeable?: boolean;
   message: string;
   sccs: SccRow[];
 }

@@ -1,18 +1,12 @@
 import { type MachineConfig, type MachineConfigPool, pinOf, poolOfRenderedConfig } from '@hostkeel/api';
-import {
-  decideDisruption,
-  type Disruption,
-  type DisruptionContext,
-  typicalFacts,
-} from '@hostkeel/disruption';
-import type { Platform } from '@hostkeel/host-model';
+import type { Disruption, DisruptionContext } from '@hostkeel/disruption';
 import { type DiffSide, renderPool, type RenderResult, selectConfigs } from '@hostkeel/render';
 import { governanceOf, type PolicyCheck, targetOf } from '@hostkeel/rollout';
-import { platformIn } from '../node/choose-node.js';
 import type { NodeOptions } from '../node/options.js';
 import { renderingOf } from '../rendering.js';
-import { forecastForNode, forecastForPlatform } from './across-nodes.js';
-import { audienceOf, byAudience } from './cluster-platforms.js';
+import { forecastForPlatform } from './across-nodes.js';
+import { costGroup, pricedOn } from './cluster-costs.js';
+import { audienceOf } from './cluster-platforms.js';
 import { type Hold, holdsOf } from './cluster-holds.js';
 import { withBuiltImage } from './cluster-image.js';
 import { type CostedGroup, groupNodes, membersOf, type NodeGroup, nodesAtOnce } from './cluster-nodes.js';
@@ -92,36 +86,15 @@ export function forecastPool(
         ({ count }) => count > 0,
       );
   const sides = starts.map(({ config }) => find(config));
-  // Without any of these the platform decides nothing, and the default rules keep OpenShift's services.
   const profiled =
     generates === true ||
     (flags.distribution ?? flags.os ?? flags.runtime) !== undefined ||
     [destination, present, ...sides].some((side) => side?.rendered.spec?.hostkeel);
-  const on = (platform: Platform): Pick<PoolPlan, 'context' | 'platform'> =>
-    profiled
-      ? { context: { ...context, host: typicalFacts(platform, name) }, platform: platformIn(platform) }
-      : { context };
+  const pricing = { pool: name, context, profiled, flags };
   const groups = starts.flatMap((start, index): CostedGroup[] => {
     const side = sides[index];
     if (!side) return [{ ...start, changes: 0, cost: WORST_CASE, assumed: true }];
-    const parts = profiled
-      ? byAudience(start, [side.rendered, destination.rendered], flags)
-      : [{ ...start, audience: audienceOf(undefined, flags) }];
-    return parts.map(({ audience, ...group }) => {
-      const changes = (group.nodes.length > 0 ? forecastForNode : forecastForPlatform)(
-        side,
-        destination,
-        audience,
-      );
-      const { context: own, platform } = on(audience);
-      return {
-        ...group,
-        platform,
-        changes: changes.length,
-        cost: decideDisruption(changes, own),
-        assumed: false,
-      };
-    });
+    return costGroup(start, side, destination, pricing);
   });
 
   const shown = chooseGroup(groups, target, to);
@@ -139,7 +112,7 @@ export function forecastPool(
     to,
     destination: building && !pinHolds ? undefined : destination.rendered,
     changes: forecastForPlatform(before, destination, platform),
-    ...on(platform),
+    ...pricedOn(platform, pricing),
     basis: fromNodes ? 'running' : fromTarget ? 'target' : 'inputs',
     pin: pin && (pinHolds ? 'holds' : 'ends'),
     groups,

@@ -70,7 +70,7 @@ async function readImages(
 }
 
 /** Page by page, since whole Nodes are large and there may be thousands. */
-async function readNodes(kube: KubeClient): Promise<NodeView[]> {
+export async function readNodes(kube: KubeClient): Promise<NodeView[]> {
   const nodes: NodeView[] = [];
   for await (const { items } of kube.pages(Nodes, {})) nodes.push(...items.map(viewNode));
   return nodes;

@@ -1,4 +1,4 @@
-import { decideDisruption, levelOf } from '@hostkeel/disruption';
+import { decideDisruption, type Disruption, levelOf } from '@hostkeel/disruption';
 import { plural, printable } from '@hostkeel/host-model';
 import type { PlanReport } from '@hostkeel/overview';
 import { describePlatform } from '../node/choose-node.js';
@@ -6,6 +6,10 @@ import type { PoolPlan } from './pool-plan.js';
 import { CANNOT_BE_UNDONE, describeChange, describeRefusals, describeRule, describeTotal } from './words.js';
 
 const DISRUPTIONS = { None: 'none', Restart: 'restart', Drain: 'drain', Reboot: 'drain' } as const;
+
+export function disruptionOf(cost: Disruption): PlanReport['disruption'] {
+  return DISRUPTIONS[levelOf(cost)];
+}
 
 /** A plan in the words that every format shows. Nothing in it is secret, and it is not yet escaped for any markup. */
 export function reportOf(plan: PoolPlan): PlanReport {
@@ -22,7 +26,7 @@ export function reportOf(plan: PoolPlan): PlanReport {
       ...describeRule(change, context),
       lines: describeChange(change),
     })),
-    disruption: DISRUPTIONS[levelOf(decideDisruption(changes, context))],
+    disruption: disruptionOf(decideDisruption(changes, context)),
     total: changes.length > 0 ? `${plural(changes.length, 'change')}. ${describeTotal(plan)}` : 'No changes.',
     notes: [...(platform ? [`Planned for ${describePlatform(platform)}.`] : []), ...notes],
     warnings: [

@@ -5,7 +5,7 @@ import { holdsPrivateKey } from '@hostkeel/ignition';
 const LARGEST_SHOWN_BYTES = 256 * 1024;
 const LONGEST_LINE = 400;
 
-const PASSWORD_HASH =
+export const PASSWORD_HASH =
   /\$(?:\d[a-z]?|g?y|apr1|argon2\w+|md5|sha1)\$[\w./$=,+]{16,}|grub\.pbkdf2\.\S+|\{S?SHA\}\S+/g;
 const PASSWORD_FILE = /\/(g?shadow-?|\.?htpasswd)$/;
 const REGISTRY_CREDENTIALS = /"(auths?|identitytoken)"\s*:/;

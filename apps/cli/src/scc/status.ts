@@ -12,7 +12,7 @@ import { describeDifference } from './diff.js';
 
 const POLL_MS = 200;
 
-interface Summary extends Required<Omit<SccBaselineStatus, 'observedGeneration'>> {
+export interface Summary extends Required<Omit<SccBaselineStatus, 'observedGeneration'>> {
   name: string;
   mode: string;
   ready: boolean;
@@ -70,7 +70,7 @@ async function observed(kube: KubeClient, name: string | undefined, seconds: num
   }
 }
 
-function summarise(baseline: SccBaseline): Summary {
+export function summarise(baseline: SccBaseline): Summary {
   const { conditions = [], sccs = [], overwritten = [] } = baseline.status ?? {};
   return {
     name: baseline.metadata.name,
