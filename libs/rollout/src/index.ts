@@ -1,6 +1,7 @@
 export * from './admission.js';
 export * from './budget-sizes.js';
 export * from './drain-progress.js';
+export * from './explain/explain-node.js';
 export * from './gate-questions.js';
 export * from './governance.js';
 export * from './happenings.js';
