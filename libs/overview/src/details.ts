@@ -23,6 +23,8 @@ export interface PlanReport {
   changes: ChangeReport[];
   /** The most that any node pays. */
   disruption: 'none' | 'restart' | 'drain';
+  /** Whether a node that is drained also reboots: possibly, if its host may ask for that after an upgrade. */
+  reboot?: 'certain' | 'possible';
   /** As in "3 changes. On each node: drain, reboot." */
   total: string;
   notes: string[];

@@ -1,7 +1,5 @@
-import { config, directoryOf, fixture, hostkeel, pool, withFile, withIgnition } from '../../test/cli.js';
-
-const plan = (old: string, now: string, ...args: string[]) =>
-  hostkeel(['plan', '-f', '-', '--from', directoryOf({ 'old.yaml': old }), ...args], now);
+import { config, fixture, hostkeel, pool, withFile, withIgnition } from '../../test/cli.js';
+import { plan } from '../../test/plans.js';
 
 async function changesByPool(old: string, now: string) {
   const { pools } = JSON.parse((await plan(old, now, '-o', 'json')).out);

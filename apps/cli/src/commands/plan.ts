@@ -1,4 +1,5 @@
 import { PLAN_SECONDS } from '@hostkeel/api';
+import { messageOf } from '@hostkeel/host-model';
 import { type Command, Option } from 'commander';
 import { addClusterOptions, type ClusterOptions } from '../cluster/options.js';
 import { timeoutOption } from '../cluster/timeout.js';
@@ -10,12 +11,16 @@ import {
   type Io,
   outputOption,
   pathsOption,
+  toLines,
   UsageError,
 } from '../command.js';
 import { addInputOptions, type InputOptions } from '../input/options.js';
 import { addNodeOptions, type NodeOptions } from '../node/options.js';
 import { planFromFiles } from '../plan/from-files.js';
-import { printPlan } from '../plan/print.js';
+import { describeExcess, type Limit, LIMITS } from '../plan/limit.js';
+import type { PoolPlan } from '../plan/pool-plan.js';
+import { FORMATS, printPlan } from '../plan/print.js';
+import { hidePasswords } from '../plan/showable.js';
 
 interface Options extends ClusterOptions, InputOptions, NodeOptions {
   filename?: string[];
@@ -26,6 +31,7 @@ interface Options extends ClusterOptions, InputOptions, NodeOptions {
   nodes?: boolean;
   timeout?: number;
   pool?: string;
+  maxDisruption?: Limit;
   output: string;
 }
 
@@ -55,7 +61,13 @@ export function define(command: Command): void {
       ]),
     )
     .addOption(timeoutOption(`with --nodes, how long to wait for answers (default: ${PLAN_SECONDS.usual})`))
-    .addOption(outputOption('text'));
+    .addOption(
+      new Option(
+        '--max-disruption <level>',
+        'exit with status 3 if a node would pay more; no level allows a reboot',
+      ).choices(Object.keys(LIMITS)),
+    )
+    .addOption(outputOption('text').choices(FORMATS));
   addClusterOptions(command);
   addNodeOptions(command);
   addInputOptions(command);
@@ -66,6 +78,7 @@ export function define(command: Command): void {
     'hostkeel plan --delete 60-hugepages',
     'hostkeel plan --pool worker',
     'hostkeel plan -f new/ --from old/',
+    'hostkeel plan -f new/ --from old/ -o markdown --max-disruption restart',
     'hostkeel plan -f max-pods.yaml --from /dev/null --distribution k3s',
     'sudo hostkeel plan -f configs/ --pool worker --root /',
     'hostkeel plan -f 50-chrony.yaml --from /dev/null',
@@ -74,7 +87,23 @@ export function define(command: Command): void {
 }
 
 export async function run(options: Options, io: Io): Promise<ExitStatus> {
-  const { filename, from = [], root, pool, output } = options;
+  const { output, maxDisruption } = options;
+  // A message may quote the value that it is about, and a CI job's log is as public as its report.
+  const discreet = { ...io, err: (text: string): void => io.err(hidePasswords(text)) };
+  const plans = await makePlans(options, discreet).catch((error: unknown) => {
+    const message = hidePasswords(messageOf(error));
+    throw message === messageOf(error) ? error : new Error(message, { cause: error });
+  });
+  printPlan(plans, output, io);
+  const excess = maxDisruption ? plans.flatMap((plan) => describeExcess(plan, maxDisruption)) : [];
+  if (excess.length > 0) io.err(toLines(excess));
+  if (plans.some(({ answers = [] }) => answers.some(({ reason }) => reason === 'TimedOut')))
+    throw new Error('not every node answered in time; ask again with a longer --timeout');
+  return excess.length > 0 ? Exit.differences : Exit.success;
+}
+
+async function makePlans(options: Options, io: Io): Promise<PoolPlan[]> {
+  const { filename, from = [], root, pool } = options;
   const offline = from.length > 0 || root !== undefined;
   if (!filename && !options.delete && (pool === undefined || offline))
     throw new UsageError('plan needs a change; give -f, --filename or --delete');
@@ -88,27 +117,20 @@ export async function run(options: Options, io: Io): Promise<ExitStatus> {
   }
   if (root !== undefined) {
     const { compareWithHost } = await import('../plan/from-host.js');
-    printPlan([(await compareWithHost(root, { ...options, filename }, io)).plan], output, io);
-    return Exit.success;
+    return [(await compareWithHost(root, { ...options, filename }, io)).plan];
   }
   if (from.includes('-') && filename.includes('-')) {
     throw new UsageError('standard input can be read only once; give a file for -f or for --from');
   }
-  printPlan(await planFromFiles(from, filename, options, io), output, io);
-  return Exit.success;
+  return planFromFiles(from, filename, options, io);
 }
 
-async function planCluster(options: Options, io: Io): Promise<ExitStatus> {
+async function planCluster(options: Options, io: Io): Promise<PoolPlan[]> {
   if (options.all) throw new UsageError('--all is for one host; add --root');
   if (options.node ?? options.nodeLabel ?? options.nodeAddress) {
     throw new UsageError('a cluster describes its own nodes; leave out the --node options, or add --from');
   }
   // Offline plans start faster without the Kubernetes client.
   const { planAgainstCluster } = await import('../plan/cluster-plan.js');
-  const plans = await planAgainstCluster(options, io);
-  printPlan(plans, options.output, io);
-  if (plans.length === 0 && options.output !== 'json') io.out('No changes: no pool is affected.\n');
-  if (plans.some(({ answers = [] }) => answers.some(({ reason }) => reason === 'TimedOut')))
-    throw new Error('not every node answered in time; ask again with a longer --timeout');
-  return Exit.success;
+  return planAgainstCluster(options, io);
 }

@@ -36,6 +36,13 @@ export function costGroup(start: NodeGroup, from: DiffSide, to: DiffSide, pricin
     const changes = (group.nodes.length > 0 ? forecastForNode : forecastForPlatform)(from, to, audience);
     const { context, platform } = pricedOn(audience, pricing);
     const cost = decideDisruption(changes, context);
-    return { ...group, platform, changes: changes.length, cost, assumed: false };
+    return {
+      ...group,
+      platform,
+      changes: changes.length,
+      cost,
+      forecast: { changes, context },
+      assumed: false,
+    };
   });
 }

@@ -2,6 +2,7 @@ import type { MachineConfigPool, RolloutPolicySpec } from '@hostkeel/api';
 import type { Disruption } from '@hostkeel/disruption';
 import type { Platform } from '@hostkeel/host-model';
 import { budgetSizes, isControlPlane, membershipIn, type NodeView, openUpdate } from '@hostkeel/rollout';
+import type { Payer } from './pool-plan.js';
 
 /** The nodes of a pool that start from one config. */
 export interface NodeGroup {
@@ -17,6 +18,7 @@ export interface CostedGroup extends NodeGroup {
   platform?: Platform;
   changes: number;
   cost: Disruption;
+  forecast?: Payer['forecast'];
   /** Their rendered config has been deleted, so the cost is the worst case. */
   assumed: boolean;
 }

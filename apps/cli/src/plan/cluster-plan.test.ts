@@ -6,6 +6,8 @@ import { findingsOf } from './cluster-findings.js';
 import { afterApply } from './cluster-merge.js';
 import { withNotes } from './cluster-notes.js';
 import { forecastPool, renderIn } from './cluster-pool.js';
+import { describeExcess } from './limit.js';
+import { reportOf } from './report.js';
 
 const app = (text, path = '/etc/app') => ({
   metadata: { name: '50-app', labels: { [ROLE]: 'worker' } },
@@ -43,11 +45,8 @@ function plan(text, running, { rendered = [one, two], spec, annotations, policy,
     })),
   };
   const next = { ...cluster, configs: [app(text)] };
-  const { extra, notes, changes } = withNotes(
-    forecastPool(pool, renderIn(next, pool), { cluster, next, check: () => [] }),
-    [],
-  );
-  return { ...extra, notes, changes };
+  const whole = withNotes(forecastPool(pool, renderIn(next, pool), { cluster, next, check: () => [] }), []);
+  return { ...whole.extra, notes: whole.notes, changes: whole.changes, whole };
 }
 
 it('shows the change alone in the middle of a rollout, and counts every node', () => {
@@ -137,4 +136,48 @@ it.each([
 ])('explains plan %j', async (flags, status, message) => {
   const result = await hostkeel(['plan', '--kubeconfig', join(directoryOf({}), 'none'), ...flags]);
   expect(result).toMatchObject({ status, out: '', err: expect.stringMatching(message) });
+});
+
+describe('a limit on disruption', () => {
+  const excess = (result, limit, answers) => describeExcess({ ...result.whole, answers }, limit);
+  const quiet = { outcome: 'Prepared', drain: false, actions: [{ type: 'None' }], changes: [] };
+
+  it('counts nodes that the diff does not speak for', () => {
+    const result = plan('three', [TWO, TWO, 'rendered-worker-gone'], { rules: RESTART });
+    expect(excess(result, 'drain')).toEqual([
+      'pool worker exceeds --max-disruption drain on 1 node (node-2): drain, reboot',
+      '  their rendered config has been deleted, so a reboot is assumed',
+    ]);
+    expect(reportOf(result.whole)).toMatchObject({ disruption: 'drain', reboot: 'certain' });
+  });
+
+  it('passes a pool with no nodes, but not one whose nodes cannot be listed', () => {
+    expect(excess(plan('three', []), 'none')).toEqual([]);
+    expect(excess(plan('three', undefined), 'drain')).toContain('  ~ file /etc/app (50-app): drain, reboot');
+  });
+
+  it('takes an answer in place of the forecast, whether it is lower or higher', () => {
+    expect(excess(plan('three', [TWO]), 'none', [{ ...quiet, nodes: ['node-0'] }])).toEqual([]);
+    const changes = [{ kind: 'file', name: '/etc/b', change: 'added' }];
+    const answer = { ...quiet, drain: true, mayReboot: true, changes, nodes: ['node-0'] };
+    expect(excess(plan('two', [TWO]), 'drain', [answer])).toEqual([
+      'pool worker exceeds --max-disruption drain on 1 node (node-0): drain, reboot if the host asks',
+      '  by their own answer, for these changes together:',
+      '  + file /etc/b',
+    ]);
+  });
+
+  it.each([
+    [{ outcome: 'Refused' }, ['1 node (node-1) would refuse this change.']],
+    [{ outcome: 'Unanswered' }, ['1 node (node-1) gave no answer.']],
+    [{ ...quiet, mixed: true }, []],
+  ])('keeps the forecast for a node that says %j', (answer, warnings) => {
+    const answers = [
+      { ...quiet, nodes: ['node-0'] },
+      { ...answer, nodes: ['node-1'] },
+    ];
+    const result = plan('three', [TWO, TWO]);
+    expect(excess(result, 'drain', answers)[0]).toMatch(/on 1 node \(node-1\): drain, reboot$/);
+    expect(reportOf({ ...result.whole, answers }).warnings).toEqual(warnings);
+  });
 });

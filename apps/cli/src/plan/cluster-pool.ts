@@ -116,6 +116,15 @@ export function forecastPool(
     basis: fromNodes ? 'running' : fromTarget ? 'target' : 'inputs',
     pin: pin && (pinHolds ? 'holds' : 'ends'),
     groups,
+    // If nodes cannot be listed, a pool that counts none may yet get some.
+    payers:
+      cluster.nodes || groups.length > 0
+        ? groups.map(({ cost, nodes, forecast }) => ({
+            cost,
+            nodes: nodes.map((node) => node.name),
+            forecast,
+          }))
+        : undefined,
     atOnce: nodesAtOnce({ pool, policy, groups, sharing }),
     holds:
       moving.length > 0

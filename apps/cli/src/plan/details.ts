@@ -1,7 +1,7 @@
 import { type Change, plural, printable } from '@hostkeel/host-model';
 import type { FieldChange } from '@hostkeel/render';
 import { structuredPatch } from 'diff';
-import { showLine, whyNotShown } from './showable.js';
+import { showLine, showValue, whyNotShown } from './showable.js';
 
 /** Diffing takes time in proportion to the square of the edits. */
 const MOST_EDITS = 2000;
@@ -36,7 +36,7 @@ export function describeDetails(change: Change, details: readonly FieldChange[])
 }
 
 /** For the fields that say what may not be there, and those of an edit that is a single line or is taken back. */
-function describeRule({ kind }: Change, { field, before, after }: FieldChange): string | undefined {
+function describeRule({ kind, name }: Change, { field, before, after }: FieldChange): string | undefined {
   if (kind === 'sshkey' && field === 'absent')
     return after ? `- ${brief(after)} (declared absent)` : `${brief(before)} is no longer declared absent`;
   if (kind === 'sshkey' && field === 'exclusive')
@@ -46,13 +46,14 @@ function describeRule({ kind }: Change, { field, before, after }: FieldChange): 
   if (!/^(line|block) /.test(field)) return undefined;
   if (after === undefined) return `${printable(field)}: taken back`;
   if (typeof after !== 'string') return undefined;
-  const shown = [before, after].flatMap((line) => (typeof line === 'string' ? showLine(line) : []));
-  return `${printable(field)}: ${shown.join(' -> ')}`;
+  const lines = [before, after].filter((line) => typeof line === 'string');
+  const reason = whyNotShown(name, ...lines.map((line) => Buffer.from(line)));
+  return `${printable(field)}: ${reason ? `changed (${reason})` : lines.map(showLine).join(' -> ')}`;
 }
 
 function brief(value: FieldChange['before']): string {
   if (value === undefined) return 'unset';
-  return typeof value === 'string' ? printable(value) : plural(value.length, 'byte');
+  return typeof value === 'string' ? showValue(value) : plural(value.length, 'byte');
 }
 
 /** The lines of a unified diff, or why there are none. */

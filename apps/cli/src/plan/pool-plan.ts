@@ -1,5 +1,5 @@
 import type { AnswerGroup } from '@hostkeel/api';
-import type { DisruptionContext } from '@hostkeel/disruption';
+import type { Disruption, DisruptionContext } from '@hostkeel/disruption';
 import type { Prepared } from '@hostkeel/host';
 import type { Change, Platform } from '@hostkeel/host-model';
 import type { FieldChange } from '@hostkeel/render';
@@ -16,6 +16,16 @@ export interface PlannedChange extends Change {
   exceptNodeSelectors?: readonly string[];
 }
 
+/** Nodes of a pool that pay the same. */
+export interface Payer {
+  cost: Disruption;
+  /** Empty where the nodes are not known by name. */
+  nodes: readonly string[];
+  /** A forecast's changes, with what they are costed by. Absent for an answer, and for an assumed cost. */
+  forecast?: { changes: readonly PlannedChange[]; context: DisruptionContext };
+  answer?: AnswerGroup;
+}
+
 export interface PoolPlan {
   name: string;
   /** The names of the rendered configs. */
@@ -29,6 +39,8 @@ export interface PoolPlan {
   notes?: string[];
   /** More keys for the pool's JSON. */
   extra?: object;
+  /** The forecast for the nodes of a cluster, which need not all start at `from`. */
+  payers?: readonly Payer[];
   /** What the nodes themselves said, if they were asked. */
   answers?: readonly AnswerGroup[];
 }

@@ -5,24 +5,71 @@ import { holdsPrivateKey } from '@hostkeel/ignition';
 const LARGEST_SHOWN_BYTES = 256 * 1024;
 const LONGEST_LINE = 400;
 
-export const PASSWORD_HASH =
-  /\$(?:\d[a-z]?|g?y|apr1|argon2\w+|md5|sha1)\$[\w./$=,+]{16,}|grub\.pbkdf2\.\S+|\{S?SHA\}\S+/g;
-const PASSWORD_FILE = /\/(g?shadow-?|\.?htpasswd)$/;
-const REGISTRY_CREDENTIALS = /"(auths?|identitytoken)"\s*:/;
+const WITHHELD = 'holds credentials, not shown';
+const PASSWORD_FILE =
+  /\/(g?shadow-?|opasswd|\.?htpasswd|\.netrc|\.pgpass|\.git-credentials|apt\/auth\.conf(\.d\/[^/]+)?)$/;
+const CREDENTIALS = [
+  // A pull secret, also inside a quoted string.
+  /"(auths?|identitytoken)\\*"\s*:/,
+  // A registry's login, as containerd and as k3s and RKE2 write it.
+  /registry\.configs\.\S{1,300}\.auth\]/,
+  /^[ \t]*auth:[ \t\r]*\n[ \t]+(username|password|auth|token|identity_?token):/m,
+  // The private key of a kubeconfig.
+  /client-key-data"?:/,
+];
+
+/** A unit doubles a dollar sign, and a shell puts a backslash before it. */
+const DOLLAR = String.raw`(?:\\{0,4}\$){1,2}`;
+const SCHEME = String.raw`(?:\d[a-z]?|g?y|apr1|argon2\w{1,2}|md5(?:,rounds=\d+)?|sha1|scrypt|pbkdf2[\w-]{0,8})`;
+export const PASSWORD_HASH = new RegExp(
+  [
+    String.raw`${DOLLAR}${SCHEME}${DOLLAR}(?:[\w./$=,+]|\\{1,4}\$){16,}`,
+    String.raw`grub\.pbkdf2\.[\w.]+`,
+    String.raw`\{(?:S?SHA\d*|S?MD5|CRYPT)\}[\w./+=]{8,}`,
+  ].join('|'),
+  'g',
+);
+/** Each matches a password, after a group that holds what leads up to it. */
+const PASSWORDS = [
+  /(:\/\/[^\s/:"]{0,256}:)[^\s/"]+(?=@)/g,
+  // A proxy may be given with no scheme.
+  /(proxy["']? ?[= ] ?["']?[^\s/:@]{1,256}:)[^\s/]{1,256}(?=@)/gi,
+  /(authorization["']? ?[=:] ?\[?["']?(?:basic|bearer) )[\w.~+/=-]+/gi,
+  /(\bsystemd\.set_credential(?:_binary)?=[^\s:]{1,256}:|\brd\.iscsi\.(?:in\.)?password=)(?!\(password)[^\s"']+/g,
+];
 
 /** Why no line of a file may be shown, given each version of it that would be. */
 export function whyNotShown(path: string, ...contents: Buffer[]): string | undefined {
   if (contents.some((each) => each.includes(0) || !isUtf8(each))) return 'binary';
   if (contents.some((each) => each.length > LARGEST_SHOWN_BYTES)) return 'too large to show';
-  const secret = contents
-    .map(String)
-    .some((text) => holdsPrivateKey(text) || REGISTRY_CREDENTIALS.test(text));
-  return secret || PASSWORD_FILE.test(path) ? 'holds credentials, not shown' : undefined;
+  return PASSWORD_FILE.test(path) || contents.map(String).some(holdsCredentials) ? WITHHELD : undefined;
 }
 
-/** One line of a user's text, cut short, with no password hash and no control character but the tab. */
+function holdsCredentials(text: string): boolean {
+  return holdsPrivateKey(text) || CREDENTIALS.some((pattern) => pattern.test(text));
+}
+
+/** Puts a placeholder for each password hash, and for each password that its surroundings give away. */
+export function hidePasswords(text: string): string {
+  return PASSWORDS.reduce(
+    (rest, pattern) => rest.replace(pattern, '$1(password)'),
+    text.replace(PASSWORD_HASH, '(password hash)'),
+  );
+}
+
+/** A name, a setting or a message without its passwords, or nothing of it if it holds other credentials. */
+export function hideSecrets(value: string): string {
+  return holdsCredentials(value) ? `(${WITHHELD})` : hidePasswords(value);
+}
+
+/** A name or a setting, whole and on one line. */
+export function showValue(value: string): string {
+  return printable(hideSecrets(value));
+}
+
+/** One line of a user's text, cut short, with no password and no control character but the tab. */
 export function showLine(line: string): string {
-  const safe = line.replace(PASSWORD_HASH, '(password hash)');
+  const safe = hidePasswords(line);
   const short = safe.length > LONGEST_LINE ? `${safe.slice(0, LONGEST_LINE)}...` : safe;
   return short.split('\t').map(printable).join('\t');
 }

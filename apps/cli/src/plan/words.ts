@@ -4,15 +4,26 @@ import {
   type DisruptionContext,
   explainChange,
 } from '@hostkeel/disruption';
-import { type Action, type Change, type ChangeKind, printable } from '@hostkeel/host-model';
+import { type Action, type Change, type ChangeKind, plural, printable } from '@hostkeel/host-model';
 import { describeDetails } from './details.js';
 import type { PlannedChange, PoolPlan } from './pool-plan.js';
 
 export const CANNOT_BE_UNDONE = 'The upgrade cannot be undone: no rollback brings the old packages back.';
 
 export const SYMBOLS = { added: '+', modified: '~', removed: '-' };
-export const SHORT_KINDS: Partial<Record<string, string>> = { kernelArgument: 'karg', directory: 'dir' };
+const SHORT_KINDS: Partial<Record<string, string>> = { kernelArgument: 'karg', directory: 'dir' };
 const INSTALL_ONLY: readonly ChangeKind[] = ['storage', 'fips'];
+const MAX_NODES_NAMED = 5;
+
+/** As in "+ karg". */
+export function markOf({ change, kind }: { change: Change['change']; kind: string }): string {
+  return printable(`${SYMBOLS[change]} ${SHORT_KINDS[kind] ?? kind}`);
+}
+
+export function describeNodes(nodes: readonly string[]): string {
+  const more = nodes.length > MAX_NODES_NAMED ? ` and ${nodes.length - MAX_NODES_NAMED} more` : '';
+  return printable(`${plural(nodes.length, 'node')} (${nodes.slice(0, MAX_NODES_NAMED).join(', ')}${more})`);
+}
 
 export function describeRefusals({ name, changes }: PoolPlan): string[] {
   return INSTALL_ONLY.filter((kind) => changes.some((change) => change.kind === kind)).map(
@@ -40,7 +51,7 @@ function describePackages({ packages = [] }: PlannedChange): string[] {
   );
 }
 
-function describeReach({ nodeSelector, exceptNodeSelectors = [] }: PlannedChange): string[] {
+export function describeReach({ nodeSelector, exceptNodeSelectors = [] }: PlannedChange): string[] {
   return [
     ...(nodeSelector ? [`only on nodes with ${nodeSelector}`] : []),
     ...exceptNodeSelectors.map((selector) => `not on nodes with ${selector}`),

@@ -1,9 +1,9 @@
 import type { AnswerGroup } from '@hostkeel/api';
-import { type Action, plural, printable } from '@hostkeel/host-model';
+import { plural, printable } from '@hostkeel/host-model';
 import { alignColumns } from '../../table.js';
-import { describeCost, SHORT_KINDS, SYMBOLS } from '../words.js';
-
-const MAX_NODES_NAMED = 5;
+import { costOf } from '../payers.js';
+import { showValue } from '../showable.js';
+import { describeCost, describeNodes, markOf } from '../words.js';
 
 export function describeAnswers(groups: readonly AnswerGroup[]): string[] {
   if (groups.length === 0) return ['No node was asked.'];
@@ -12,15 +12,13 @@ export function describeAnswers(groups: readonly AnswerGroup[]): string[] {
 
 function describeGroup(group: AnswerGroup): string[] {
   const { nodes, changes = [], moreChanges, warnings = [] } = group;
-  const more = nodes.length > MAX_NODES_NAMED ? ` and ${nodes.length - MAX_NODES_NAMED} more` : '';
-  const who = `${plural(nodes.length, 'node')} (${nodes.slice(0, MAX_NODES_NAMED).join(', ')}${more})`;
   const rows = changes.map(({ kind, name, change, drift, assumed }) => [
-    printable(`${SYMBOLS[change]} ${SHORT_KINDS[kind] ?? kind}`),
-    printable(name),
+    markOf({ change, kind }),
+    showValue(name),
     assumed ? '(private, so not compared)' : drift ? '(drift)' : '',
   ]);
   return [
-    `  ${printable(`${who}: ${verdictOf(group)}`)}`,
+    `  ${printable(`${describeNodes(nodes)}: ${verdictOf(group)}`)}`,
     ...[...alignColumns(rows), ...(moreChanges ? [`and ${moreChanges} more`] : [])].map(
       (line) => `      ${line}`,
     ),
@@ -29,10 +27,10 @@ function describeGroup(group: AnswerGroup): string[] {
 }
 
 function verdictOf(group: AnswerGroup): string {
-  const { outcome, message = '', changes = [], moreChanges = 0, drain = false, actions = [], mixed } = group;
+  const { outcome, message = '', changes = [], moreChanges = 0, mixed } = group;
   if (outcome === 'Unanswered') return `no answer: ${message}`;
   if (outcome === 'Refused') return mixed ? 'refused, for too many reasons to list' : `refused: ${message}`;
-  const cost = describeCost({ drain, actions: actions as Action[], mayReboot: group.mayReboot });
+  const cost = describeCost(costOf(group));
   if (mixed) return `too many different changes to list; ${cost || 'no drain'}.`;
   return changes.length > 0 ? `${plural(changes.length + moreChanges, 'change')}; ${cost}.` : 'no changes.';
 }

@@ -1,8 +1,8 @@
 import type { PlanReport } from '@hostkeel/overview';
-import { type Colour, type Paint, plain } from '../colour.js';
-import { toLines } from '../command.js';
-import { alignColumns } from '../table.js';
-import { CANNOT_BE_UNDONE, SHORT_KINDS, SYMBOLS } from './words.js';
+import { type Colour, type Paint, plain } from '../../colour.js';
+import { toLines } from '../../command.js';
+import { alignColumns } from '../../table.js';
+import { CANNOT_BE_UNDONE, markOf } from '../words.js';
 
 /** By the first character of a change, or of a line of its diff. */
 const COLOURS: Record<string, Colour> = { '+': 'green', '~': 'yellow', '-': 'red', '@': 'cyan' };
@@ -14,7 +14,7 @@ export function poolText(report: PlanReport, paint: Paint = plain): string {
   if (changes.length === 0) return toLines([heading, total, ...notes]);
   const rows = alignColumns(
     changes.map(({ change, kind, name, source, cost, rule }) => [
-      `${SYMBOLS[change]} ${SHORT_KINDS[kind] ?? kind}`,
+      markOf({ change, kind }),
       name,
       source ? `(${source})` : '',
       `${cost} (${rule})`,
