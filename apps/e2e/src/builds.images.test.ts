@@ -17,7 +17,10 @@ import { Pods } from '@hostkeel/kube';
 import { request } from '@hostkeel/local-cluster';
 import { pullImage, pushBaseImage, startRegistry } from '@hostkeel/test-registry';
 import { describeWith, eventually, scratchDirectory } from '@hostkeel/testing';
+import { buildRow, readBuildLog } from '../../cli/src/ui/data/builds.js';
+import { diffConfigs } from '../../cli/src/ui/data/config-diff.js';
 import { finalStage, legacySecret, osConfig } from '../test/builds.js';
+import { withKubeletLogs } from '../test/kubelet-logs.js';
 import { customPool, files, machineConfig, UPSTREAM, useLab } from '../test/lab.js';
 
 // The layered pools have no nodes, so nothing is rolled out. The Jobs run on the one node of pool worker.
@@ -123,6 +126,12 @@ describeWith(['kubernetes', 'redis', 'registry', 'buildah'], 'image builds on th
     await lab.apply(poolFiles('one', 'changed'));
     await eventually(async () => expect(await lab.target('one')).not.toBe(target));
     expect(await source()).not.toBe(before);
+    // The MachineConfig has been edited, so only the record can name it. None names the built image.
+    const { changes } = await diffConfigs(lab.kube, await source(), target);
+    expect(changes.map(({ kind, source }) => [kind, source]).sort()).toEqual([
+      ['file', '50-one'],
+      ['osImage', undefined],
+    ]);
     expect((await lab.kube.get(MachineConfigs, await lab.target('one'))).spec.osImageURL).toBe(image);
 
     registry.rotatePassword();
@@ -173,6 +182,18 @@ describeWith(['kubernetes', 'redis', 'registry', 'buildah'], 'image builds on th
       expect(left).toHaveLength(3);
       for (const name of left) expect(name).toContain(failed.metadata.name);
     });
+
+    const log = () => readBuildLog(lab.kube, failed.metadata.name);
+    const text = expect.stringContaining('no space on 42');
+    expect(buildRow(failed)).toMatchObject({
+      state: 'Failed',
+      message: expect.stringMatching(/status \d+$/),
+    });
+    expect(await log()).toEqual({
+      sections: [{ title: 'The end of the log', text }],
+      note: expect.stringContaining('no preferred addresses found'),
+    });
+    expect(await withKubeletLogs(lab, 'node-1', log)).toEqual({ sections: [{ title: 'build', text }] });
   });
 
   it('fails a bad Containerfile without a Job, and goes back to the image of an earlier input', async () => {

@@ -30,7 +30,7 @@ function stored(configs, pool = 'worker') {
 }
 
 /** Diffs on a cluster that has these objects, by kind, and refuses those that are given as 403. */
-function diff(from, to, { today = [], latest = undefined, ...others }: Record<string, any> = {}) {
+function diff(from, to, { today = [], latest = undefined, ...others } = {}) {
   const pools = BUILT_IN_POOLS.map((pool) => ({
     ...pool,
     spec: { ...pool.spec, configuration: { name: latest?.metadata.name } },
