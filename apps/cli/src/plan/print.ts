@@ -8,9 +8,6 @@ import type { PoolPlan } from './pool-plan.js';
 import { reportOf } from './report.js';
 import { describeRefusals } from './words.js';
 
-export type { PlannedChange, PoolPlan } from './pool-plan.js';
-export { describeCost } from './words.js';
-
 export const FORMATS = ['text', 'json', 'markdown', 'html'];
 
 /** Prints plans in one of the FORMATS, with the cost that a rollout would decide on. */

@@ -29,7 +29,7 @@ it('writes a comment with the summary first', async () => {
   const { out } = await plan(withFile('50-a', 'old\n'), withFile('50-a', 'new\n'), '-o', 'markdown');
   expect(out.replace(/[0-9a-f]{32}/g, 'HASH').replaceAll('`', "'")).toBe(`## Hostkeel plan
 
-**Nodes are drained and rebooted.**
+**Nodes would be drained and rebooted.**
 
 | Pool | Added | Modified | Removed | Highest cost | Drain |
 | --- | --: | --: | --: | --- | --- |
@@ -102,7 +102,7 @@ describe('a comment that would be too long', () => {
 
   it('then loses pools, but not their cost', () => {
     const pools = [...times(900, () => report([change('/a')])), report([], { disruption: 'drain' })];
-    expect(fitted(pools)).toMatch(/Nodes are drained[^]*leaves out every change and \d+ pools/);
+    expect(fitted(pools)).toMatch(/Nodes would be drained[^]*leaves out every change and \d+ pools/);
   });
 });
 

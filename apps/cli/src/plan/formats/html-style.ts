@@ -33,8 +33,10 @@ tr > :nth-child(5) { padding-left: 6%; }
 .warning strong { color: var(--caution); }
 .change { margin: 0.75rem 0; border: 1px solid var(--rule); border-radius: 6px; overflow: hidden; }
 .head { padding: 0.55rem 0.9rem; background: var(--panel); break-inside: avoid; break-after: avoid; }
-.head code { font-weight: 700; }
-summary { cursor: pointer; }
+.head code { font-weight: 700; white-space: pre-wrap; }
+summary { display: block; cursor: pointer; }
+summary::before { content: 'Show'; float: right; margin-left: 1rem; color: var(--link); font-size: 0.85rem; }
+[open] > summary::before { content: 'Hide'; }
 summary:focus-visible { outline: 2px solid var(--link); outline-offset: -2px; }
 .cost { display: block; margin-top: 0.2rem; font-size: 0.9rem; }
 .badge { margin-right: 0.3rem; padding: 0.1rem 0.5rem; border: 1px solid; border-radius: 1rem; font-size: 0.8rem; font-weight: 600; white-space: nowrap; }
@@ -55,7 +57,7 @@ pre span { display: block; padding: 0 0.9rem 0 calc(0.9rem + 2ch); text-indent: 
   main { max-width: none; padding: 0; }
   a { color: inherit; text-decoration: none; }
   pre, code { font-size: 8.5pt; }
-  summary { list-style: none; }
+  summary::before { display: none; }
   .change { overflow: visible; }
   details::details-content { content-visibility: visible; }
 }

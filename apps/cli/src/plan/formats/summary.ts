@@ -6,11 +6,11 @@ export const COLUMNS = ['Pool', 'Added', 'Modified', 'Removed', 'Highest cost', 
 
 /** From the least to the most, each with how a summary says it of one pool and of all. */
 const COSTS = [
-  { word: 'no action', verdict: 'No node is drained, and nothing is restarted.' },
-  { word: 'restart or reload', verdict: 'Services are restarted or reloaded. No node is drained.' },
-  { word: 'drain, no reboot', verdict: 'Nodes are drained, and none reboots.' },
-  { word: 'reboot if the host asks', verdict: 'Nodes are drained, and reboot if their host asks.' },
-  { word: 'reboot', verdict: 'Nodes are drained and rebooted.' },
+  { word: 'no action', verdict: 'No node would be drained, and nothing restarted.' },
+  { word: 'restart or reload', verdict: 'Services would be restarted or reloaded, with no drain.' },
+  { word: 'drain, no reboot', verdict: 'Nodes would be drained, but not rebooted.' },
+  { word: 'reboot if the host asks', verdict: 'Nodes would be drained, and reboot if their host asks.' },
+  { word: 'reboot', verdict: 'Nodes would be drained and rebooted.' },
 ] as const;
 
 function rankOf({ disruption, reboot }: PlanReport): 0 | 1 | 2 | 3 | 4 {
