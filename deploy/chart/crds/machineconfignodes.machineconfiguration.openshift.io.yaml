@@ -161,6 +161,21 @@ spec:
                   description: >-
                     The first things that the config asks for and the running kernel does not do yet, such as
                     a blocked module that stays loaded.
+                lastError:
+                  type: object
+                  properties:
+                    time:
+                      type: string
+                      format: date-time
+                    config:
+                      description: The rendered config that the node was to take.
+                      type: string
+                    message:
+                      type: string
+                  required:
+                    - time
+                    - message
+                  description: The latest refusal or failure. It stays after the node has recovered.
                 conditions:
                   maxItems: 20
                   type: array

@@ -25,6 +25,7 @@ export function advance(
   }
   // A joining node has no pods, and the only node of a cluster has nowhere to send them.
   const evicts = drains && slot.budget !== 'None' && view.nodes.size > 1;
-  if (!evicts || (update.drain?.done && node.cordoned)) return { patch: grant(node, update), granted: true };
+  if (!evicts || (update.drain?.done && node.cordoned))
+    return { patch: grant(node, update, view.now), granted: true };
   return phase === 'Draining' && node.cordoned ? {} : { patch: startDrain(node, update, view.now) };
 }

@@ -12,6 +12,7 @@ export * from './node-plan/answers.js';
 export * from './node-plan/progress.js';
 export * from './node-report.js';
 export * from './node-status.js';
+export * from './node-words.js';
 export * from './node.js';
 export * from './plan.js';
 export * from './pool-status.js';

@@ -42,6 +42,7 @@ export function machineConfigNodeStatus(
     configVersion: { current: node.current, desired: node.desired ?? NOT_YET_SET },
     drift: node.observed?.driftCount ? node.observed.drift : undefined,
     unmet: node.observed?.unmet,
+    lastError: lastError(node, report, now),
     conditions: setConditions(
       report.status?.conditions,
       [
@@ -67,6 +68,19 @@ export function machineConfigNodeStatus(
       now,
     ),
   };
+}
+
+function lastError(
+  node: NodeView,
+  report: MachineConfigNode,
+  now: Date,
+): MachineConfigNodeStatus['lastError'] {
+  const known = report.status?.lastError;
+  if (!node.reason) return known;
+  const { config, ended } = node.update ?? {};
+  // A refusal does not end the update, so the Node has no time for it.
+  const same = known?.message === node.reason && known.config === config;
+  return { time: ended ?? (same ? known.time : now.toISOString()), config, message: node.reason };
 }
 
 function standingOf(node: NodeView, now: Date): Standing {

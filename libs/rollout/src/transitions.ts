@@ -83,12 +83,17 @@ export function startDrain(node: NodeView, update: Update, now: Date): NodePatch
   const drain = { started: now.toISOString(), ...update.drain, done: undefined };
   // Hostkeel's own pods tolerate the cordon, and would otherwise prefer this node to those that still wait.
   const fields = { cordon: true, ...withUpdateTaint(node) };
-  return occupy(node, { ...update, phase: 'Draining', drain, cordoned: true }, fields);
+  return occupy(node, { ...update, phase: 'Draining', drain, cordoned: true, granted: undefined }, fields);
 }
 
-export function grant(node: NodeView, update: Update): NodePatch {
+export function grant(node: NodeView, update: Update, now: Date): NodePatch {
+  const granted = update.granted ?? now.toISOString();
   const rebooting = reboots(update.disruption?.actions ?? []);
-  return occupy(node, { ...update, phase: 'Granted' }, rebooting ? { postConfigAction: 'Rebooting' } : {});
+  return occupy(
+    node,
+    { ...update, phase: 'Granted', granted },
+    rebooting ? { postConfigAction: 'Rebooting' } : {},
+  );
 }
 
 /** Lifts the cordon and the shields, but only those that Hostkeel placed. */
@@ -104,7 +109,7 @@ export function giveBack(node: NodeView): NodeEdit {
 
 /** Returns an untouched node to service. It keeps its slot while its agent tries again. */
 export function refuse(node: NodeView, update: Update, reason: string): NodePatch {
-  const { disruption, basis, cordoned, shields, drain, ...rest } = update;
+  const { disruption, basis, cordoned, shields, drain, granted, ...rest } = update;
   return edit(node, {
     ...giveBack(node),
     update: { ...rest, phase: 'Assigned' },

@@ -48,6 +48,7 @@ export const update = z.object({
   phase: z.enum([...OPEN_PHASES, ...ENDED_PHASES]),
   revision: z.int().min(0).max(0xffff_ffff),
   started: z.iso.datetime().optional(),
+  granted: z.iso.datetime().optional(),
   ended: z.iso.datetime().optional(),
   /** The pool's last good config, which the node is leaving or going back to. */
   base: z.string().optional(),

@@ -19,6 +19,13 @@ const status = z
       .describe(
         'The first things that the config asks for and the running kernel does not do yet, such as a blocked module that stays loaded.',
       ),
+    lastError: z
+      .object({
+        time: z.string().meta({ format: 'date-time' }),
+        config: z.string().optional().describe('The rendered config that the node was to take.'),
+        message: z.string(),
+      })
+      .describe('The latest refusal or failure. It stays after the node has recovered.'),
     conditions: z.array(condition).max(20).meta(keyedBy('type')),
   })
   .partial();
