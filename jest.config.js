@@ -26,7 +26,7 @@ export default {
   globalSetup: './tools/testing/src/jest/setup.ts',
   globalTeardown: './tools/testing/src/jest/teardown.ts',
   transform: {
-    '\\.sh$': './tools/testing/src/jest/text-transform.mjs',
+    '\\.(sh|txt)$': './tools/testing/src/jest/text-transform.mjs',
     '\\.[tj]s$': ['@swc/jest', { jsc: { target: 'es2023', parser: { syntax: 'typescript' } } }],
   },
   transformIgnorePatterns: [`/node_modules/(?!(${esModulesOnly.join('|')})/)`],

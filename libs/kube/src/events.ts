@@ -5,7 +5,14 @@ import type { KubeClient } from './client.js';
 const MAX_MESSAGE_LENGTH = 1024;
 const MAX_PREFIX_LENGTH = 200;
 
-const Events: Resource<KubeObject & Record<string, unknown>> = {
+interface StoredEvent extends KubeObject, Record<string, unknown> {
+  type?: string;
+  reason?: string;
+  message?: string;
+  lastTimestamp?: string | null;
+}
+
+const Events: Resource<StoredEvent> = {
   group: '',
   version: 'v1',
   kind: 'Event',
@@ -13,6 +20,23 @@ const Events: Resource<KubeObject & Record<string, unknown>> = {
 };
 
 export type { Happening };
+
+/** What anyone has recorded about a cluster-scoped object, oldest first. */
+export async function readEvents(
+  kube: KubeClient,
+  kind: string,
+  name: string,
+): Promise<(Required<Happening> & { time: string })[]> {
+  const fieldSelector = `involvedObject.kind=${kind},involvedObject.name=${name}`;
+  return (await kube.list(Events, { namespace: 'default', fieldSelector }))
+    .map(({ metadata, type, reason = '', message = '', lastTimestamp }) => ({
+      time: lastTimestamp ?? metadata.creationTimestamp ?? '',
+      warning: type === 'Warning',
+      reason,
+      message,
+    }))
+    .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
+}
 
 /** Writes Kubernetes events, which takes the right to create them. Record changes, not states: it folds no repeats. */
 export class EventRecorder {

@@ -45,3 +45,15 @@ export interface NodeEvent {
   reason: string;
   message: string;
 }
+
+export interface NodeDetails {
+  /** Sentences, as "hostkeel explain node" prints them. */
+  membership: string[];
+  state: string[];
+  next: string[];
+  lastError?: { time?: string; config?: string; message: string };
+  /** Newest first. */
+  events: NodeEvent[];
+  /** What could not be read. */
+  notes: string[];
+}

@@ -7,6 +7,7 @@ import {
   unnotedRequestOf,
 } from '@hostkeel/api';
 import { printable } from '@hostkeel/host-model';
+import { shortenHashes } from '@hostkeel/overview';
 import { alignColumns } from '../table.js';
 
 /** Where a pool or a node stands, by its Ready condition. */
@@ -83,11 +84,6 @@ export function summariseNode(node: MachineConfigNode): NodeSummary {
 
 export function revision(config: string): string {
   return poolOfRenderedConfig(config) ? config.slice(-32, -24) : printable(config) || '-';
-}
-
-/** Hashes are cut to eight digits, as in the CONFIG column. */
-export function shortenHashes(text: string): string {
-  return text.replace(/(rendered-\S+-[0-9a-f]{8})[0-9a-f]{24}\b/g, '$1');
 }
 
 function oneLine(standing: Standing): string {

@@ -8,7 +8,8 @@ import {
 } from '@hostkeel/api';
 import { plural } from '@hostkeel/host-model';
 import { adoptionOf, membershipIn, type NodeView, viewNode } from '@hostkeel/rollout';
-import { shortenHashes, summarisePool } from '../cluster/summary.js';
+import { shortenHashes } from '@hostkeel/overview';
+import { summarisePool } from '../cluster/summary.js';
 import { type Facts, faultFor, isLocal, known, managesNodes, named, need, type Outcome } from './facts.js';
 import { podsOf } from './workloads.js';
 

@@ -1,6 +1,6 @@
 import type { BlockingBudget } from '@hostkeel/drain';
 import { plural, printable, reboots } from '@hostkeel/host-model';
-import { shortenHashes } from '../cluster/summary.js';
+import { shortenHashes } from '@hostkeel/overview';
 import { describePlatform } from '../node/choose-node.js';
 import { type CostedGroup, countNodes } from './cluster-nodes.js';
 import type { PoolForecast } from './cluster-pool.js';

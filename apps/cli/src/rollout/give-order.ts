@@ -2,9 +2,9 @@ import { type MachineConfigPool, MachineConfigPools } from '@hostkeel/api';
 import { printable } from '@hostkeel/host-model';
 import { isConflict, type KubeClient } from '@hostkeel/kube';
 import { targetOf } from '@hostkeel/rollout';
+import { shortenHashes } from '@hostkeel/overview';
 import { followPools, isRendered } from '../cluster/follow-pools.js';
 import { readPool } from '../cluster/read-pools.js';
-import { shortenHashes } from '../cluster/summary.js';
 import type { Io } from '../command.js';
 import type { Order } from './orders.js';
 
