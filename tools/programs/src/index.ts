@@ -1,3 +1,4 @@
+export * from './browser-needs.js';
 export * from './cache.js';
 export { fromConda } from './conda.js';
 export * from './find.js';

@@ -6,6 +6,7 @@ import {
   PROMETHEUS,
   REDIS,
   type Toolset,
+  whyNoBrowser,
   whyNoBuildah,
   whyNoGuest,
   whyNoNode24,
@@ -40,6 +41,7 @@ export const NEEDS = {
   buildah: { whyMissing: whyNoBuildah },
   node24: { whyMissing: whyNoNode24 },
   monitoring: { whyMissing: whyNoMonitoringTools },
+  browser: { whyMissing: whyNoBrowser },
   shells: { whyMissing: whyNoShells },
   corpus: { whyMissing: whyNoCorpus, optional: true },
 } satisfies Record<string, Requirement>;
