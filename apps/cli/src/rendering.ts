@@ -49,7 +49,7 @@ export async function renderFiles(
   node: ChosenNode,
   ifMissing: IfMissing,
   io: Io,
-): Promise<Rendering & { inputs: Inputs }> {
+): Promise<Rendering & { inputs: Inputs; selection: Selection }> {
   const inputs = await withGenerated(await readInputs(options.filename, io, options));
   const { strays, ...selection } = explainedBy(inputs.diagnostics, io, () => {
     requireConfigs(inputs);
@@ -64,7 +64,7 @@ export async function renderFiles(
     );
   }
   noteLeftOut(inputs, selection, node, io);
-  return { ...renderingOf(pool, result), inputs };
+  return { ...renderingOf(pool, result), inputs, selection };
 }
 
 function select(inputs: Inputs, { pool: named, all }: PoolChoice): Selection & { strays: MachineConfig[] } {

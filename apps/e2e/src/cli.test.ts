@@ -110,12 +110,35 @@ describeWith(['kubernetes', 'redis'], 'the hostkeel command, on a cluster', () =
         stderr: expect.stringMatching(/warning: .*cannot list resource "nodes"/),
       }),
     );
+    expect(
+      await lab.hostkeel('explain', 'file', '/etc/app', '--pool', 'worker', '--kubeconfig', kubeconfig),
+    ).toEqual({
+      code: 0,
+      stdout: expect.stringMatching(/\| one\n[^]*50-app\n +contents +3 bytes +wins[^]*drain, reboot/),
+      stderr: expect.stringContaining("note: the cost ignores the pool's presets"),
+    });
     expect(await rollout('pause', '--kubeconfig', kubeconfig)).toMatchObject(failed('cannot patch resource'));
   });
 
   it('fails on a stall', async () => {
     await lab.apply(refused('bad'));
     expect(await follow()).toMatchObject(failed('has stalled'));
+  });
+
+  it('explains the node that refused, and the one that waits behind it', async () => {
+    const explain = async ({ metadata }) =>
+      JSON.parse((await lab.hostkeel('explain', 'node', metadata.name, '-o', 'json')).stdout);
+    await eventually(async () => {
+      const all = await Promise.all((await lab.kube.list(Nodes)).map(explain));
+      const stuck = all.find(({ reason }) => reason === 'Refused');
+      expect(stuck?.state[0]).toContain('nobody-here');
+      expect(all.find((each) => each !== stuck)).toMatchObject({
+        pool: 'worker',
+        reason: 'AwaitingTurn',
+        next: [expect.stringContaining(`hostkeel explain node ${stuck.node}`)],
+      });
+    });
+    expect(await lab.hostkeel('explain', 'node', 'ndoe-1')).toMatchObject(failed('did you mean "node-1"?'));
   });
 
   it('holds an undo while the bad config is applied again and again', async () => {

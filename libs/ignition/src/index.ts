@@ -26,7 +26,14 @@ export { SPEC_3 } from './schema/spec3.js';
 export { closest, type Home, homesIn } from './schema/suggest.js';
 export * from './ssh-keys.js';
 export * from './validate/layout.js';
-export { checkAbsolute, coversOwnPath, refuseOwnPath, UNIT_DIRECTORY } from './validate/paths.js';
+export {
+  checkAbsolute,
+  cleanPath,
+  coversOwnPath,
+  isOwnPath,
+  refuseOwnPath,
+  UNIT_DIRECTORY,
+} from './validate/paths.js';
 export { checkMode, octal } from './validate/mode.js';
 export { checkContents } from './validate/resource.js';
 export { type Version, VERSIONS } from './version.js';

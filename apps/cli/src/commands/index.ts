@@ -18,6 +18,7 @@ export const COMMANDS: readonly Registration[] = [
   { name: 'status', summary: "show or follow a cluster's rollouts", load: () => import('./status.js') },
   { name: 'rollout', summary: "follow, steer or undo a pool's rollout", load: () => import('./rollout.js') },
   { name: 'ui', summary: 'serve a live page about the fleet', load: () => import('./ui.js') },
+  { name: 'explain', summary: 'say why a node or a file is as it is', load: () => import('./explain.js') },
   { name: 'doctor', summary: 'check an installation, and name each mend', load: () => import('./doctor.js') },
   { name: 'secret', summary: 'convert a registry secret for builds', load: () => import('./secret.js') },
   { name: 'scc', summary: 'compare SCCs, and see what enforcing breaks', load: () => import('./scc.js') },

@@ -1,0 +1,18 @@
+import { printable } from '@hostkeel/host-model';
+import type { Paint } from '../colour.js';
+import { toJson } from '../command.js';
+import { PASSWORD_HASH } from '../plan/showable.js';
+
+export function withoutHashes(text: string): string {
+  return text.replace(PASSWORD_HASH, '(password hash)');
+}
+
+/** JSON itself escapes only the first block of control characters, and terminals obey the second too. */
+export function safeJson(value: unknown): string {
+  return toJson(value).replace(/[\u007f-\u009f]/g, printable);
+}
+
+/** A heading over lines that are printable already. Nothing if there are none. */
+export function section(heading: string, lines: readonly string[], paint: Paint): string[] {
+  return lines.length > 0 ? ['', paint('bold', heading), ...lines.map((line) => `  ${line}`)] : [];
+}
