@@ -25,7 +25,7 @@ import { chooseNode, type ChosenNode, withOptions } from '../node/choose-node.js
 import type { NodeOptions } from '../node/options.js';
 import { membersOf } from '../plan/cluster-nodes.js';
 import { readNodes } from '../plan/cluster-read.js';
-import { clusterObjects, pinInCluster } from '../plan/cluster-sources.js';
+import { pinInCluster, readObjects } from '../plan/cluster-sources.js';
 import { ifAllowed } from './if-allowed.js';
 import type { PoolConfig } from './pool-config.js';
 import { readNode } from './read-fleet.js';
@@ -56,7 +56,10 @@ export async function configFromCluster(options: Options, io: Io): Promise<PoolC
       all.filter(({ metadata }) => poolOfRenderedConfig(metadata.name) === undefined),
     );
     const merged = renderPool(name, configs, undefined, inputs.registry?.sources);
-    const result = await pinInCluster(inputs, merged, clusterObjects(kube, io), undefined);
+    const objects = readObjects(kube, (request, configMap) =>
+      ifAllowed(request, `contents from the ConfigMap ${configMap} are not shown`, notes),
+    );
+    const result = await pinInCluster(inputs, merged, objects, undefined);
     const node = nodeOf(options, real, platform);
     return {
       pool: name,

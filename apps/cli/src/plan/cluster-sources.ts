@@ -16,6 +16,16 @@ import { type ClusterState, ifAllowed } from './cluster-read.js';
 
 /** The ConfigMaps of the operator's namespace, each read once. No Secret is read. */
 export function clusterObjects(kube: KubeClient, io: Io): SourceObjects {
+  return readObjects(kube, (request, name) =>
+    ifAllowed(request, `counts each file from the ConfigMap ${name} as changed`, io),
+  );
+}
+
+/** `tolerate` decides what becomes of a ConfigMap that the user may not read. */
+export function readObjects(
+  kube: KubeClient,
+  tolerate: (request: Promise<SourceObject>, name: string) => Promise<SourceObject | undefined>,
+): SourceObjects {
   const asked = new Map<string, Promise<SourceObject | undefined>>();
   async function read(name: string): Promise<SourceObject | undefined> {
     const request = kube.get(ConfigMaps, { name, namespace: NAMESPACE }).then((object) => {
@@ -24,7 +34,7 @@ export function clusterObjects(kube: KubeClient, io: Io): SourceObjects {
         `there is no ConfigMap ${name} in the namespace ${NAMESPACE}; create it, or add it to -f`,
       );
     });
-    return ifAllowed(request, `counts each file from the ConfigMap ${name} as changed`, io);
+    return tolerate(request, name);
   }
   return {
     where: `in the namespace ${NAMESPACE}`,
