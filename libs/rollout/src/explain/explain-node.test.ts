@@ -39,7 +39,7 @@ describe('membership', () => {
     expect(labelled({ role: 'worker', gpu: '', site: 'core' })).toMatchObject({
       pool: 'gpu',
       membership: [
-        'Pool gpu selects it: its nodeSelector asks for gpu="", and the node has gpu="".',
+        'Pool gpu selects it: the node has gpu="", as its nodeSelector asks.',
         expect.stringMatching(/^Pool worker also selects it.*a custom pool wins over worker/),
         'Pool edge does not select it: its nodeSelector asks for site=edge, and the node has site=core.',
         expect.stringContaining(`no label ${Label.controlPlane}`),

@@ -73,7 +73,10 @@ function requirementsOf({ matchLabels = {}, matchExpressions = [] }: LabelSelect
 function evidence(requirements: readonly Requirement[], labels: Labels): string {
   const keys = [...new Set(requirements.map(({ key }) => key))];
   const found = keys.map((key) => (Object.hasOwn(labels, key) ? pair(key, labels[key]) : `no label ${key}`));
-  return `its nodeSelector asks for ${requirements.map(wish).join(' and ')}, and the node has ${found.join(' and ')}.`;
+  const [wanted, had] = [requirements.map(wish).join(' and '), found.join(' and ')];
+  return wanted === had
+    ? `the node has ${had}, as its nodeSelector asks.`
+    : `its nodeSelector asks for ${wanted}, and the node has ${had}.`;
 }
 
 function wish({ key, operator, values = [] }: Requirement): string {
