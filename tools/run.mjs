@@ -1,4 +1,4 @@
-// The entry point of "npm start", "npm test", "npm run test:guest" and "npm run cluster". It has to run on a
+// The entry point of "npm start", "npm test" and the other scripts that run a program. It has to run on a
 // fresh clone, so it is plain JavaScript that imports only from Node.js.
 import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
@@ -11,6 +11,8 @@ const workspace = fileURLToPath(new URL('..', import.meta.url));
 const PROGRAMS = {
   start: 'dist/demo.cjs',
   cluster: 'dist/local-cluster.cjs',
+  bench: 'dist/bench.cjs',
+  chaos: 'dist/chaos.cjs',
   test: 'node_modules/jest/bin/jest.js',
 };
 
@@ -95,7 +97,7 @@ if (command === 'bundle-cli') {
 
 const program = join(
   workspace,
-  PROGRAMS[command] || fail('Usage: node tools/run.mjs start|cluster|test ...'),
+  PROGRAMS[command] || fail('Usage: node tools/run.mjs start|cluster|bench|chaos|test ...'),
 );
 
 // A cluster must be stoppable whatever state the source is in.

@@ -17,6 +17,8 @@ export interface ClusterProcess {
   /** Where a Hostkeel process serves /healthz and /readyz, as `http://host:port`. */
   readonly healthUrl?: string;
   readonly logFile: string;
+  /** Of its latest start. */
+  readonly pid: number | undefined;
 }
 
 export interface ProcessSpec {
@@ -54,6 +56,10 @@ export class ManagedProcess implements ClusterProcess {
   ) {
     this.name = spec.name;
     this.healthUrl = spec.healthUrl;
+  }
+
+  get pid(): number | undefined {
+    return this.#run?.child.pid;
   }
 
   async start(): Promise<void> {
