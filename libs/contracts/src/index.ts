@@ -4,6 +4,7 @@ export {
   type ConfigServiceServer,
   ConfigServiceService,
   type GetConfigRequest,
+  type GetConfigResponse,
 } from './gen/hostkeel/v1/config.js';
 export {
   Adoption,
@@ -15,6 +16,7 @@ export {
   type Preview,
   type ReportRequest,
   type ReportResponse,
+  type WatchAssignmentResponse,
 } from './gen/hostkeel/v1/policy.js';
 export {
   Access,

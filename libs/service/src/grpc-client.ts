@@ -15,6 +15,9 @@ export interface DialSettings {
   tlsServerName?: string;
 }
 
+/** By file, so that a process polls each once however many channels it has. */
+const authorities = new Map<string, ReturnType<typeof authority>>();
+
 /** The last two arguments of a generated client's constructor. */
 export function dialWith({
   caFile,
@@ -31,10 +34,9 @@ export function dialWith({
       })
       .catch(done);
   });
-  const tls = experimental.createCertificateProviderChannelCredentials(
-    grpcProvider({ ca: authority(caFile) }),
-    null,
-  );
+  const ca = authorities.get(caFile) ?? authority(caFile);
+  authorities.set(caFile, ca);
+  const tls = experimental.createCertificateProviderChannelCredentials(grpcProvider({ ca }), null);
   return [
     credentials.combineChannelCredentials(tls, bearer),
     {

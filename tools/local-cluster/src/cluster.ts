@@ -59,6 +59,8 @@ export interface Cluster extends ControlPlane, ServiceAddresses {
   apiCaFile: string;
   /** A new token like the one that the node's agent holds. */
   nodeToken: (node: string) => Promise<string>;
+  /** Only the Node object, with no host and no agent. */
+  registerNode: (name: string, labels?: Record<string, string>) => Promise<void>;
   /** Resolves when the node's agent, if it has one, is ready. */
   addNode: (name: string, options?: NodeOptions) => Promise<void>;
 }
@@ -126,6 +128,10 @@ export async function launchCluster(supervisor: Supervisor, options: ClusterOpti
     apiUrl: api.url,
     apiCaFile: api.caFile,
     nodeToken: (node) => nodeToken(api, node),
+    registerNode: async (name, labels) => {
+      await registerNode(api, name, labels);
+      nodes.push(name);
+    },
     addNode: async (name, nodeOptions) => {
       await createNode(name, nodeOptions);
       nodes.push(name);

@@ -1,0 +1,103 @@
+import { randomUUID } from 'node:crypto';
+import {
+  type KubeObject,
+  MachineConfigNodes,
+  MachineConfigPools,
+  MachineConfigs,
+  NodeAnnotation,
+  Nodes,
+  type Resource,
+  SlotLedgers,
+} from '@hostkeel/api';
+import { EventRecorder, type KubeClient } from '@hostkeel/kube';
+import { inLanes } from './lanes.js';
+import { configWith } from './testbed.js';
+import type { Writes } from './writes.js';
+
+/** More at once only waits in the API server's queue. */
+const MOST_AT_ONCE = 32;
+
+/**
+ * How many milliseconds the same writes take when a loop makes them with no reads, watches or decisions: as many
+ * to each resource, on objects of the same size. `width` is how many nodes the rollout had under way.
+ */
+export async function floorOf(kube: KubeClient, writes: Writes, width: number): Promise<number> {
+  const [nodes, reports, ledgers, pool] = await Promise.all([
+    kube.list(Nodes),
+    kube.list(MachineConfigNodes),
+    kube.list(SlotLedgers),
+    kube.get(MachineConfigPools, 'worker'),
+  ]);
+  const pools = pool ? [pool] : [];
+  const mark = (): string => `rendered-worker-${randomUUID().replaceAll('-', '')}`;
+  const events = new EventRecorder(kube, 'bench', () => undefined);
+
+  /** Takes the objects in turn. Each write changes its object, since the API server skips one that does not. */
+  const replacing =
+    <T extends KubeObject>(
+      resource: Resource<T>,
+      objects: T[],
+      change: (object: T) => Partial<T>,
+      subresource?: 'status',
+    ) =>
+    async (index: number): Promise<void> => {
+      const object = objects[index % objects.length];
+      if (object)
+        objects[index % objects.length] = await kube.replace(
+          resource,
+          { ...object, ...change(object) },
+          subresource,
+        );
+    };
+
+  const writers: Partial<Record<string, (index: number) => Promise<unknown>>> = {
+    nodes: (index) => {
+      const { name = '', annotations = {} } = nodes[index % nodes.length]?.metadata ?? {};
+      const update = annotations[NodeAnnotation.update]?.replace(
+        /"claim":"[^"]*"/,
+        `"claim":"${randomUUID()}"`,
+      );
+      return kube.patch(Nodes, { name }, { metadata: { annotations: { [NodeAnnotation.update]: update } } });
+    },
+    machineconfignodes: replacing(MachineConfigNodes, reports, ({ spec }) => ({
+      spec: { ...spec, configVersion: { desired: mark() } },
+    })),
+    'machineconfignodes/status': replacing(
+      MachineConfigNodes,
+      reports,
+      ({ status }) => ({ status: { ...status, configVersion: { desired: mark() } } }),
+      'status',
+    ),
+    slotledgers: replacing(SlotLedgers, ledgers, () => {
+      const slot = { pool: 'worker', budget: 'NoDrain', config: mark(), claim: randomUUID() } as const;
+      return {
+        spec: { slots: nodes.slice(0, width).map(({ metadata }) => ({ ...slot, node: metadata.name })) },
+      };
+    }),
+    machineconfigpools: replacing(MachineConfigPools, pools, ({ spec }) => ({
+      spec: { ...spec, configuration: { name: mark() } },
+    })),
+    'machineconfigpools/status': replacing(
+      MachineConfigPools,
+      pools,
+      ({ status }) => ({ status: { ...status, configuration: { name: mark() } } }),
+      'status',
+    ),
+    machineconfigs: () => kube.create(MachineConfigs, configWith(`floor-${randomUUID()}`, '')),
+    events: () =>
+      events.record(
+        MachineConfigPools,
+        { metadata: { name: 'worker' } },
+        { reason: 'Floor', message: mark() },
+      ),
+  };
+
+  const started = performance.now();
+  for (const [key, count] of writes) {
+    const write = writers[key];
+    if (!write) throw new Error(`The bare loop cannot repeat the writes to ${key}.`);
+    const perNode = key === 'nodes' || key.startsWith('machineconfignodes');
+    await inLanes(count, perNode ? Math.min(width, MOST_AT_ONCE) : 1, write);
+  }
+  return performance.now() - started;
+}

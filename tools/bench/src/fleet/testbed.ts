@@ -1,0 +1,150 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import {
+  findCondition,
+  Label,
+  MACHINE_CONFIGURATION_NAME,
+  type MachineConfig,
+  MachineConfigNodes,
+  type MachineConfigPool,
+  MachineConfigPools,
+  MachineConfigs,
+  MachineConfigurations,
+} from '@hostkeel/api';
+import { type Cached, Connection, KubeClient, WatchCache } from '@hostkeel/kube';
+import { type Cluster, type ClusterOptions, startCluster } from '@hostkeel/local-cluster';
+import type { Context } from '../figure.js';
+import { inLanes } from './lanes.js';
+import { SimulatedAgent } from './simulated-agent.js';
+
+export const DIRECTORY = '/etc/bench';
+const NO_DRAIN = {
+  files: [{ path: DIRECTORY, actions: [{ type: 'Restart', restart: { serviceName: 'bench.service' } }] }],
+};
+const PATIENCE_MS = 900_000;
+
+export function configWith(name: string, text: string): MachineConfig {
+  const files = [{ path: `${DIRECTORY}/${name}`, contents: { source: `data:,${text.padEnd(1024, '.')}` } }];
+  return {
+    metadata: { name, labels: { [Label.role]: 'worker' } },
+    spec: { config: { ignition: { version: '3.5.0' }, storage: { files } } },
+  };
+}
+
+/** A local cluster with the services' default settings, on which a change under DIRECTORY needs no drain. */
+export class Testbed {
+  readonly #agents: SimulatedAgent[] = [];
+  #changes = 0;
+
+  private constructor(
+    readonly cluster: Cluster,
+    readonly kube: KubeClient,
+    private readonly pools: Cached<MachineConfigPool>,
+    private readonly context: Context,
+  ) {}
+
+  static async run<T>(
+    context: Context,
+    options: Omit<ClusterOptions, 'dir'>,
+    use: (bed: Testbed) => Promise<T>,
+  ): Promise<T> {
+    const cluster = await startCluster({ dir: context.dir, ...options });
+    const kube = new KubeClient(new Connection({ kubeconfig: cluster.kubeconfig }));
+    const stop = new AbortController();
+    const pools = new WatchCache(kube, MachineConfigPools, {
+      trim: (pool) => pool,
+      onError: () => undefined,
+    });
+    const bed = new Testbed(cluster, kube, pools, context);
+    try {
+      // It would annotate each new Node, and every write that is counted should be Hostkeel's.
+      await cluster.process('kube-controller-manager').stop();
+      void pools.run(stop.signal);
+      await bed.until(() => kube.get(MachineConfigurations, MACHINE_CONFIGURATION_NAME));
+      await kube.patch(
+        MachineConfigurations,
+        { name: MACHINE_CONFIGURATION_NAME },
+        { spec: { nodeDisruptionPolicy: NO_DRAIN } },
+      );
+      return await use(bed);
+    } finally {
+      stop.abort();
+      bed.stopAgents();
+      kube.connection.close();
+      await cluster.stop();
+    }
+  }
+
+  /** Adds nodes with simulated agents until there are `count`, and waits until the pool has them all. */
+  async growTo(count: number, maxUnavailable: number | string): Promise<void> {
+    await this.kube.patch(MachineConfigPools, { name: 'worker' }, { spec: { maxUnavailable } });
+    const had = this.cluster.nodes.length;
+    await inLanes(count - had, 16, async (index) => {
+      this.context.signal.throwIfAborted();
+      const name = `node-${had + index + 1}`;
+      await this.cluster.registerNode(name, { [Label.zone]: `zone-${index % 3}` });
+      const tokenFile = join(this.context.dir, 'state', `${name}.token`);
+      writeFileSync(tokenFile, await this.cluster.nodeToken(name));
+      const agent = new SimulatedAgent(name, this.cluster, tokenFile);
+      this.#agents.push(agent);
+      await agent.start();
+    });
+    await this.settled();
+  }
+
+  /** Rolls a change of one 1 KiB file out. Resolves with the milliseconds until the pool and each MachineConfigNode say that it is done. */
+  async rollOut(): Promise<number> {
+    const before = this.pools.get('worker')?.spec.configuration?.name;
+    const config = configWith('50-bench', `change-${this.#changes}`);
+    const started = performance.now();
+    if (this.#changes++ === 0) await this.kube.create(MachineConfigs, config);
+    else await this.kube.patch(MachineConfigs, config.metadata, config);
+    return (await this.settled(before)) - started;
+  }
+
+  /** Waits until every node is on a target other than `left`, and gives the time at which that was so. */
+  async settled(left?: string): Promise<number> {
+    const { length } = this.cluster.nodes;
+    const target = await this.until(() => {
+      const pool = this.pools.get('worker');
+      const { updatedMachineCount, observedGeneration, configuration } = pool?.status ?? {};
+      const done =
+        pool &&
+        observedGeneration === pool.metadata.generation &&
+        findCondition(pool, 'Updated')?.status === 'True';
+      return done && updatedMachineCount === length && configuration?.name !== left
+        ? configuration?.name
+        : undefined;
+    });
+    return this.until(async () => {
+      const asked = performance.now();
+      const reports = await this.kube.list(MachineConfigNodes);
+      return reports.filter(({ status }) => status?.configVersion?.current === target).length === length
+        ? asked
+        : undefined;
+    });
+  }
+
+  async until<T>(find: () => T | undefined | Promise<T | undefined>, pauseMs = 5): Promise<T> {
+    const deadline = performance.now() + PATIENCE_MS;
+    while (performance.now() < deadline) {
+      const found = await find();
+      if (found !== undefined) return found;
+      await delay(pauseMs, undefined, { signal: this.context.signal });
+    }
+    throw new Error(
+      `The cluster has not got there in 15 minutes. The pool is ${JSON.stringify(this.pools.get('worker'))}`,
+    );
+  }
+
+  stopAgents(): void {
+    for (const agent of this.#agents.splice(0)) agent.stop();
+  }
+
+  /** Leaves the API server to a bare loop. */
+  async stopHostkeel(): Promise<void> {
+    this.stopAgents();
+    await Promise.all(['policy-service', 'config-renderer'].map((name) => this.cluster.process(name).stop()));
+  }
+}
