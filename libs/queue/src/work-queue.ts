@@ -6,6 +6,8 @@ const BATCH_SIZE = 500;
 const RETRY_ADD_MS = 1000;
 const CLOSE_LIMIT_MS = 5000;
 const DEPTH_LIMIT_MS = 500;
+/** Redis wakes a worker up to 100 ms late, which matters only for a wait as short as this. */
+const SHORT_WAIT_MS = 1000;
 const DISPOSABLE = { removeOnComplete: true, removeOnFail: true };
 
 interface Data {
@@ -28,6 +30,7 @@ export class WorkQueue {
   readonly #worker: Worker<Data>;
   /** Keys wait here while Redis is away, so that memory is bounded by the number of keys. */
   readonly #unsent = new Set<string>();
+  readonly #timers = new Map<string, NodeJS.Timeout>();
   #sending = false;
   #closed = false;
 
@@ -98,13 +101,31 @@ export class WorkQueue {
     }
     // The replica that added the key may have a clock that is ahead.
     const againMs = await this.options.work(key, Math.max(0, Date.now() - timestamp));
-    if (againMs === undefined) return;
+    if (againMs !== undefined) await this.#addLater(key, Math.max(1, Math.ceil(againMs)));
+  }
+
+  /** This process keeps a short time itself, and the job stands in for it only if it ends or freezes. */
+  async #addLater(key: string, waitMs: number): Promise<void> {
+    const short = waitMs <= SHORT_WAIT_MS;
     // A timer is a job of its own: delaying the key's job would also delay any event that arrives meanwhile.
-    const deduplication = { id: `timer/${key}`, replace: true };
-    await this.#queue.add(
+    const stored = this.#queue.add(
       'timer',
       { key },
-      { ...DISPOSABLE, delay: Math.max(1, Math.ceil(againMs)), deduplication },
+      {
+        ...DISPOSABLE,
+        delay: short ? waitMs + SHORT_WAIT_MS : waitMs,
+        deduplication: { id: `timer/${key}`, replace: true },
+      },
     );
+    const ring = (): void => {
+      this.#timers.delete(key);
+      this.add(key);
+      // If it cannot be removed, the key only runs once more.
+      stored.then((job) => job.remove()).catch(() => undefined);
+    };
+    clearTimeout(this.#timers.get(key));
+    this.#timers.delete(key);
+    if (short) this.#timers.set(key, setTimeout(ring, waitMs).unref());
+    await stored;
   }
 }
