@@ -1,7 +1,9 @@
 import { type MachineConfigNode, MachineConfigNodes, Nodes, ownedBy, TaintKey } from '@hostkeel/api';
 import { type Controller, on, sameJson, whole } from '@hostkeel/controller';
+import { UNTRACKED } from '@hostkeel/kube';
 import {
   edit,
+  isUneventful,
   machineConfigNodeSpec,
   machineConfigNodeStatus,
   type NodeView,
@@ -10,38 +12,70 @@ import {
 import { withoutVersion } from './fleet.js';
 import type { Parts } from './parts.js';
 
+/** Most changes with no drain are over by then, and cost no write for their steps. */
+const UNEVENTFUL_DELAY_MS = 2000;
+
 /** Reads Nodes. Writes a MachineConfigNode for each one that is in a pool, and removes the rest. */
 export function machineConfigNodeController({ service, fleet }: Parts): Controller {
   const { kube } = service;
   const reports = service.watch(MachineConfigNodes, whole);
-  const keys = (): Set<string> =>
-    new Set([
-      ...fleet.nodes.list().map(({ name }) => name),
-      ...reports.list().map(({ metadata }) => metadata.name),
-    ]);
+  const delayed = new Map<string, NodeJS.Timeout>();
+
+  function withSpec(node: NodeView, pool: string, stored?: MachineConfigNode): MachineConfigNode {
+    const metadata = {
+      name: node.name,
+      ...stored?.metadata,
+      ownerReferences: ownedBy(Nodes, { metadata: node }),
+    };
+    return { ...stored, metadata, spec: machineConfigNodeSpec(node, pool) };
+  }
+
+  /** Asking costs less than a trip through the queue, which thousands of nodes would otherwise take every minute. */
+  function needsWork(name: string): boolean {
+    const [node, stored] = [fleet.nodes.get(name), reports.get(name)];
+    const pool = node && fleet.membership(node).pool;
+    if (!node || !pool || !stored) return Boolean(node ?? stored);
+    const status = machineConfigNodeStatus(node, stored, new Date());
+    return !sameJson({ ...withSpec(node, pool, stored), status }, stored);
+  }
+
+  function consider(name: string, add: (key: string) => void): void {
+    const now = (): void => {
+      clearTimeout(delayed.get(name));
+      delayed.delete(name);
+      if (needsWork(name)) add(name);
+    };
+    const node = fleet.nodes.get(name);
+    if (!node || !isUneventful(node)) now();
+    else if (!delayed.has(name)) delayed.set(name, setTimeout(now, UNEVENTFUL_DELAY_MS).unref());
+  }
+
+  function keys(): string[] {
+    const names = [...fleet.nodes.list(), ...reports.list().map(({ metadata }) => metadata)].map(
+      ({ name }) => name,
+    );
+    return [...new Set(names)];
+  }
 
   async function writeSpec(
-    node: NodeView,
-    pool: string,
+    wanted: MachineConfigNode,
     stored?: MachineConfigNode,
   ): Promise<MachineConfigNode> {
-    const spec = machineConfigNodeSpec(node, pool);
-    const ownerReferences = ownedBy(Nodes, { metadata: node });
-    if (!stored)
-      return kube.create(MachineConfigNodes, { metadata: { name: node.name, ownerReferences }, spec });
-    const wanted = { ...stored, metadata: { ...stored.metadata, ownerReferences }, spec };
-    return sameJson(wanted, stored) ? stored : kube.replace(MachineConfigNodes, wanted);
+    if (!stored) return kube.create(MachineConfigNodes, wanted);
+    if (sameJson(wanted, stored)) return stored;
+    return kube.replace(MachineConfigNodes, { ...wanted, metadata: { ...wanted.metadata, ...UNTRACKED } });
   }
 
   return {
     name: 'machine-config-node',
     concurrency: 8,
     triggers: [
-      on(fleet.nodes, ({ name }) => [name], withoutVersion),
-      on(reports, ({ metadata }) => [metadata.name]),
-      (add) => fleet.onRegrouping(() => keys().forEach((name) => add(name))),
+      (add) => on(fleet.nodes, ({ name }) => [name], withoutVersion)((name) => consider(name, add)),
+      (add) => on(reports, ({ metadata }) => [metadata.name])((name) => consider(name, add)),
+      (add) => fleet.onRegrouping(() => keys().forEach((name) => consider(name, add))),
     ],
     keys,
+    needsWork: (name) => !delayed.has(name) && needsWork(name),
     async reconcile(name) {
       const node = fleet.nodes.get(name);
       const pool = node && fleet.membership(node).pool;
@@ -53,7 +87,7 @@ export function machineConfigNodeController({ service, fleet }: Parts): Controll
         if (node && fields?.taints) await kube.patch(Nodes, { name }, edit(node, fields));
         return undefined;
       }
-      let report = await writeSpec(node, pool, stored);
+      let report = await writeSpec(withSpec(node, pool, stored), stored);
       const status = machineConfigNodeStatus(node, report, new Date());
       if (!sameJson(status, report.status))
         report = await kube.replace(MachineConfigNodes, { ...report, status }, 'status');

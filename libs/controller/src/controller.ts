@@ -25,6 +25,8 @@ export interface Controller {
   triggers: Trigger[];
   /** Every key, for the pass made at start, after Redis loses work, and once a minute. */
   keys: () => Iterable<string>;
+  /** For a controller with many keys: the pass of each minute leaves out those for which this is false. */
+  needsWork?: (key: string) => boolean;
   /**
    * Reads the present state and moves it towards the wanted one. It may run twice, or late. A throw is
    * retried with backoff; `recheckMs` asks for another run without an event.
@@ -47,9 +49,8 @@ export function on<V>(
         JSON.stringify(relevant(next)) === JSON.stringify(relevant(previous))
       )
         return;
-      for (const object of [previous, next]) {
-        if (object) for (const key of keysOf(object)) add(key);
-      }
+      const keys = [previous, next].flatMap((object) => (object ? [...keysOf(object)] : []));
+      for (const key of new Set(keys)) add(key);
     });
 }
 
@@ -60,7 +61,7 @@ export function runController(
   log: Logger,
   metrics?: ControllerMetrics,
 ): () => Promise<void> {
-  const { name, concurrency = 4, triggers, keys, reconcile } = controller;
+  const { name, concurrency = 4, triggers, keys, needsWork = () => true, reconcile } = controller;
   const failures = new Map<string, number>();
 
   async function work(key: string, waitedMs: number): Promise<number | undefined> {
@@ -88,7 +89,9 @@ export function runController(
   };
   for (const trigger of triggers) trigger((key) => queue.add(key));
   redis.onPossibleLoss(addAll);
-  const resync = setInterval(addAll, RESYNC_MS);
+  const resync = setInterval(() => {
+    for (const key of keys()) if (needsWork(key)) queue.add(key);
+  }, RESYNC_MS);
   addAll();
   return () => {
     clearInterval(resync);

@@ -16,6 +16,9 @@ const PATCH_TYPES: Partial<Record<string, string>> = {
   APPLY: 'application/apply-patch+yaml',
 };
 
+/** In the metadata of a write, it stops the API server from tracking who owns each field, which is costly for long lists. */
+export const UNTRACKED = { managedFields: [{}] };
+
 export interface Query {
   namespace?: string;
   labelSelector?: string;

@@ -9,6 +9,8 @@ import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 
 const IN_CLUSTER_TOKEN = '/var/run/secrets/kubernetes.io/serviceaccount/token';
 const CREDENTIALS_LIFETIME_MS = 10_000;
+/** Each watch takes one. Without a limit, hundreds of reports at once would each cost a TLS handshake. */
+const MOST_CONNECTIONS = 64;
 
 export interface ConnectionOptions {
   /** One file, or several joined as in KUBECONFIG. By default KUBECONFIG, ~/.kube/config, or the pod's account. */
@@ -43,7 +45,7 @@ export class Connection {
     }
     this.server = cluster.server.replace(/\/$/, '');
     this.#transport = this.server.startsWith('http:') ? http : https;
-    this.#agent = new this.#transport.Agent({ keepAlive: true });
+    this.#agent = new this.#transport.Agent({ keepAlive: true, maxSockets: MOST_CONNECTIONS });
   }
 
   async send({ method, path, headers, body, signal }: RawRequest): Promise<http.IncomingMessage> {

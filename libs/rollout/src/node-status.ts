@@ -21,6 +21,11 @@ export function notice(
   return { type, status: Boolean(message), reason: message ? type : `Not${type}`, message };
 }
 
+/** The node is in an update that has neither cordoned it nor failed. */
+export function isUneventful(node: NodeView): boolean {
+  return openUpdate(node) !== undefined && !node.cordoned && !isDegraded(node);
+}
+
 export function machineConfigNodeSpec(node: NodeView, pool: string): MachineConfigNode['spec'] {
   return {
     node: { name: node.name },
