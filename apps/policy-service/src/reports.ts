@@ -1,4 +1,4 @@
-import { isSentinelPath, Nodes, SlotLedgers, unnotedRequestOf } from '@hostkeel/api';
+import { isSentinelPath, Nodes, unnotedRequestOf } from '@hostkeel/api';
 import { encodeAction, type ReportRequest, type ReportResponse } from '@hostkeel/contracts';
 import { Outdated } from '@hostkeel/controller';
 import type { Action } from '@hostkeel/host-model';
@@ -11,7 +11,6 @@ import {
   onEnded,
   onIdle,
   onObserved,
-  onPrepared,
   onRefused,
   onSentinel,
   openUpdate,
@@ -19,6 +18,7 @@ import {
   viewNode,
 } from '@hostkeel/rollout';
 import { requireOwnNode, unknownReport } from './caller.js';
+import { granter } from './grants.js';
 import type { Parts } from './parts.js';
 
 const ATTEMPTS = 5;
@@ -39,13 +39,16 @@ function tellsOfSentinel(node: NodeView, report: Report): boolean {
 }
 
 /** Writes agents' reports straight to their Nodes, so that an update in flight never waits for Redis. */
-export function reportHandler({
-  service: { kube, log },
-  fleet,
-  costs,
-  gates,
-  writeNode,
-}: Parts): (request: ReportRequest, caller: string) => Promise<ReportResponse> {
+export function reportHandler(
+  parts: Parts,
+): (request: ReportRequest, caller: string) => Promise<ReportResponse> {
+  const {
+    service: { kube, log },
+    fleet,
+    writeNode,
+  } = parts;
+  const grant = granter(parts);
+
   async function decide(node: NodeView, report: Report): Promise<{ patch?: NodePatch; granted?: Action[] }> {
     switch (report.$case) {
       case 'idle': {
@@ -56,26 +59,9 @@ export function reportHandler({
       }
       case 'prepared': {
         const update = referencedUpdate(node, report.prepared);
-        if (!update) return {};
-        const { view, isCurrent } = fleet.snapshot(update.ledger);
-        const [disruption, { verdicts }] = await Promise.all([
-          costs.decide(report.prepared, fleet.policyFor(node).presets ?? []),
-          // The cache may not show the sentinel that this very report has brought.
-          gates.ask(
-            view.pools.map((pool) => ({
-              ...pool,
-              members: pool.members.map((each) => (each.name === node.name ? node : each)),
-            })),
-          ),
-        ]);
-        const [ledger, current] = await Promise.all([kube.get(SlotLedgers, update.ledger), isCurrent()]);
-        // The presets may be what has changed, so not even the cost is certain. The agent asks again.
-        if (!current) throw new Outdated('pools');
-        return onPrepared(node, { ...update, basis: checked(report.prepared).basis }, disruption, {
-          ...view,
-          verdicts,
-          slots: ledger?.spec.slots ?? [],
-        });
+        return update
+          ? grant(node, { ...update, basis: checked(report.prepared).basis }, report.prepared)
+          : {};
       }
       case 'refused': {
         const update = referencedUpdate(node, report.refused);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isOlderVersion, MachineConfigPools, Nodes, type SlotLedger, SlotLedgers } from '@hostkeel/api';
 import { type Controller, on, Outdated } from '@hostkeel/controller';
-import { unless } from '@hostkeel/kube';
+import { unless, UNTRACKED } from '@hostkeel/kube';
 import { type NodeView, planRollout, type RolloutPlan, viewNode } from '@hostkeel/rollout';
 import { steering, withoutVersion } from './fleet.js';
 import type { Parts } from './parts.js';
@@ -69,7 +69,8 @@ export function rolloutController({
     stored: SlotLedger | undefined,
     spec: SlotLedger['spec'],
   ): Promise<void> {
-    if (stored) await kube.replace(SlotLedgers, { ...stored, spec });
+    if (stored)
+      await kube.replace(SlotLedgers, { ...stored, metadata: { ...stored.metadata, ...UNTRACKED }, spec });
     else await kube.create(SlotLedgers, { metadata: { name }, spec });
   }
 

@@ -1,5 +1,5 @@
 import { INSTALLATION, NOTHING, REBOOT, World } from '../test/world.js';
-import { gateQuestions, onIdle, onPrepared, openUpdate } from './index.js';
+import { gateQuestions, grantsIn, onIdle, openUpdate } from './index.js';
 
 const basis = (value) => JSON.stringify([['label gpu', value]]);
 
@@ -17,7 +17,7 @@ function pool() {
 function apply(world, name, value) {
   const node = world.node(name);
   const view = { ...world.snapshot().view, slots: world.ledger.spec.slots };
-  const { patch, granted } = onPrepared(node, { ...openUpdate(node), basis: basis(value) }, NOTHING, view);
+  const { patch, granted } = grantsIn(view)(node, { ...openUpdate(node), basis: basis(value) }, NOTHING);
   expect(granted).toBeDefined();
   world.patch(name, patch);
 }
@@ -90,7 +90,7 @@ it('ends the drain when the label is taken off again', () => {
   world.reconcile();
   const view = { ...world.snapshot().view, slots: world.ledger.spec.slots };
   const node = world.node('n1');
-  world.patch('n1', onPrepared(node, { ...openUpdate(node), basis: basis('yes') }, REBOOT, view).patch);
+  world.patch('n1', grantsIn(view)(node, { ...openUpdate(node), basis: basis('yes') }, REBOOT).patch);
   expect(world.node('n1').cordoned).toBe(true);
   world.label('n1', { gpu: null });
   expect([world.reconcile(), world.node('n1').cordoned]).toEqual([[], false]);

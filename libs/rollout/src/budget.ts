@@ -21,6 +21,8 @@ interface Limit {
   holders: string[];
   /** Nodes that use it up without a slot. */
   away: Set<NodeView>;
+  /** Why it is full. Thousands of nodes may be told the same. */
+  refusal?: Standing;
 }
 
 /** Counts claims against every limit of one ledger. */
@@ -51,7 +53,7 @@ export class Budget {
     const full = this.#limits.find(
       ({ covers, holders, away, max }) => covers(claim) && holders.length + (harmed ? 0 : away.size) >= max,
     );
-    if (full) return describeFull(full);
+    if (full) return (full.refusal ??= describeFull(full));
     // A domain is not over until its nodes are healthy again.
     const recovering = harmed ? [] : [...this.#harmed].map(({ name }) => this.#domainOf(name));
     const other = [...this.#domains, ...recovering].find((domain) => domain !== this.#domainOf(claim.node));
@@ -66,6 +68,7 @@ export class Budget {
     for (const limit of this.#limits.filter(({ covers }) => covers(claim))) {
       limit.holders.push(claim.node);
       if (node) limit.away.delete(node);
+      limit.refusal = undefined;
     }
     this.#domains.add(this.#domainOf(claim.node));
   }

@@ -4,6 +4,7 @@ export * from './drain-progress.js';
 export * from './explain/explain-node.js';
 export * from './gate-questions.js';
 export * from './governance.js';
+export * from './grants.js';
 export * from './happenings.js';
 export * from './history.js';
 export * from './membership.js';

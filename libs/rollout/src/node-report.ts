@@ -1,12 +1,7 @@
 import { NodeAnnotation, shorten } from '@hostkeel/api';
-import type { Disruption } from '@hostkeel/disruption';
-import { type Action, printable, reboots } from '@hostkeel/host-model';
-import { clearedNodes, type LiveSlot, liveSlots } from './admission.js';
-import { advance } from './advance.js';
+import { printable, reboots } from '@hostkeel/host-model';
 import { asReason, edit, type NodePatch, withBasis } from './node-patch.js';
 import { isDegraded, type NodeView, type Observed, openUpdate } from './node.js';
-import type { BudgetView } from './pool-view.js';
-import { isWithdrawn, withRequestedReboot } from './reboot-merge.js';
 import { withoutRequest } from './reboot-notes.js';
 import { end, giveBack, refuse, startSequel } from './transitions.js';
 import { agentClaim, type Update } from './update.js';
@@ -87,47 +82,6 @@ export function onIdle(
 export function referencedUpdate(node: NodeView, { claim, revision }: UpdateReference): Update | undefined {
   const update = openUpdate(node);
   return update && agentClaim(update) === claim && update.revision === revision ? update : undefined;
-}
-
-/** `view` has the slots as the API server holds them now. */
-export function onPrepared(
-  node: NodeView,
-  before: Update,
-  cost: Disruption,
-  view: BudgetView,
-): { patch: NodePatch; granted?: Action[] } {
-  // An agent reports this only while its host is untouched, so even an earlier grant is judged afresh.
-  const reported: Update = {
-    ...before,
-    phase: before.drain ? 'Draining' : 'Assigned',
-    revision: before.revision + 1,
-    disruption: cost,
-  };
-  const seenWith = (update: Update): { fresh: BudgetView; live?: LiveSlot } => {
-    const fresh = withNode(view, { ...node, state: 'Working', update });
-    return { fresh, live: liveSlots(fresh).find(({ slot }) => slot.claim === update.claim) };
-  };
-  const first = seenWith(reported);
-  if (!first.live || isWithdrawn(first.live.pool, first.live.node, reported))
-    return { patch: end(node, reported, 'Cancelled', view.now) };
-  const update = withRequestedReboot(first.fresh, first.live, reported, cost);
-  const { fresh, live = first.live } = seenWith(update);
-  const { patch = edit(node, { update }), granted } = advance(
-    fresh,
-    live,
-    update,
-    clearedNodes(fresh).has(node.name),
-  );
-  return { patch, granted: granted ? update.disruption?.actions : undefined };
-}
-
-function withNode(view: BudgetView, node: NodeView): BudgetView {
-  const swap = (each: NodeView): NodeView => (each.name === node.name ? node : each);
-  return {
-    ...view,
-    nodes: new Map(view.nodes).set(node.name, node),
-    pools: view.pools.map((pool) => ({ ...pool, members: pool.members.map(swap) })),
-  };
 }
 
 /** The host is untouched, so any grant is taken back. */

@@ -79,7 +79,7 @@ export function planRollout(input: RolloutInput): RolloutPlan | 'outdated' {
   };
   const waits = poolWaits(view, unclaimed);
   const nodesVersion = ledger.slots
-    .filter((slot) => !kept.includes(slot))
+    .filter((slot) => hasEnded(slot, nodes.get(slot.node)))
     .map((slot) => nodes.get(slot.node)?.version)
     .reduce((newest, version) => (isOlderVersion(newest, version) ? version : newest), ledger.nodesVersion);
   const changed =

@@ -4,7 +4,8 @@ import {
   onDrainRound,
   onEnded,
   onIdle,
-  onPrepared,
+  grantsIn,
+  withNodes,
   onRefused,
   onSentinel,
   openUpdate,
@@ -178,7 +179,11 @@ export class World {
 
   decidePrepared(name, cost = this.cost, { view } = this.snapshot()) {
     const node = this.node(name);
-    return onPrepared(node, openUpdate(node), cost, { ...view, slots: this.ledger.spec.slots });
+    const stale = { ...view, slots: this.ledger.spec.slots };
+    const answer = grantsIn(withNodes(stale, [node]))(node, openUpdate(node), cost);
+    // A copy of the node shares no work, and must get the same answer.
+    expect(grantsIn(stale)({ ...node }, openUpdate(node), cost)).toEqual(answer);
+    return answer;
   }
 
   /** One Prepared report. Gives the granted actions, if any. */

@@ -17,6 +17,18 @@ import { DiffCache, type Foreseen } from './diff-cache.js';
 
 export type PreparedReport = Extract<ReportRequest['report'], { $case: 'prepared' }>['prepared'];
 
+type Rules = MachineConfiguration['spec']['nodeDisruptionPolicy'];
+
+/** The cost of a node's real changes. */
+export function costOf(
+  { changes, host }: PreparedReport,
+  policy: Rules,
+  presets?: readonly string[],
+): Disruption {
+  const known = changes.map((change) => decodeChange(change) ?? unknownReport());
+  return decideDisruption(known, { policy, presets, host });
+}
+
 /** What changes cost under the cluster's disruption policy. */
 export class Costs {
   readonly controllers: Controller[];
@@ -32,7 +44,7 @@ export class Costs {
   }
 
   /** The cluster's own rules, as this replica last saw them. */
-  get rules(): MachineConfiguration['spec']['nodeDisruptionPolicy'] {
+  get rules(): Rules {
     return this.#configurations.get(MACHINE_CONFIGURATION_NAME)?.spec.nodeDisruptionPolicy;
   }
 
@@ -52,12 +64,10 @@ export class Costs {
     )(listener);
   }
 
-  /** The cost of a node's real changes, under the policy as the API server has it now. */
-  async decide({ changes, host }: PreparedReport, presets: readonly string[]): Promise<Disruption> {
-    const known = changes.map((change) => decodeChange(change) ?? unknownReport());
-    // The status and the cache may both lag behind a policy that was applied together with its config.
-    const configuration = await this.service.kube.get(MachineConfigurations, MACHINE_CONFIGURATION_NAME);
-    return decideDisruption(known, { policy: configuration?.spec.nodeDisruptionPolicy, presets, host });
+  /** The rules as the API server has them now. The status and the cache may both lag behind rules that were applied with a config. */
+  async readRules(): Promise<Rules> {
+    return (await this.service.kube.get(MachineConfigurations, MACHINE_CONFIGURATION_NAME))?.spec
+      .nodeDisruptionPolicy;
   }
 
   /** The conditions under which moving between two rendered configs is likely to drain a node. If that cannot be told, any. */
@@ -65,11 +75,10 @@ export class Costs {
     if (from === to) return [];
     const changes = await this.#diffs.between(from, to);
     if (!changes) return [{}];
-    const configuration = this.#configurations.get(MACHINE_CONFIGURATION_NAME);
     const basis = this.basis(presets);
     const last = this.#verdicts.get(changes);
     if (last?.basis === basis) return last.drains;
-    const context = { policy: configuration?.spec.nodeDisruptionPolicy, presets };
+    const context = { policy: this.rules, presets };
     const drains = [...groupBy(changes, ({ when }) => JSON.stringify(when ?? {})).values()]
       .filter((group) => decideDisruption(group, context).drain)
       .map(([first]) => first.when ?? {});
