@@ -1,5 +1,5 @@
 import { VERSION } from '@hostkeel/api';
-import { messageOf, printable } from '@hostkeel/host-model';
+import { hidePasswords, messageOf, printable } from '@hostkeel/host-model';
 import { Command, CommanderError } from 'commander';
 import { addClusterOptions } from './cluster/options.js';
 import { plain } from './colour.js';
@@ -19,7 +19,13 @@ import { suggest, toProtocol } from './completion/suggest.js';
 import { pluginOption } from './plugins.js';
 
 /** Runs one command line, and gives its exit status. */
-export async function run(given: readonly string[], io: Io, programName = 'hostkeel'): Promise<ExitStatus> {
+export async function run(
+  given: readonly string[],
+  streams: Io,
+  programName = 'hostkeel',
+): Promise<ExitStatus> {
+  // A message may quote the value that it is about, and a CI job's log is as public as its report.
+  const io: Io = { ...streams, err: (text) => streams.err(hidePasswords(text)) };
   let status: ExitStatus = Exit.success;
   const program = createProgram(programName, io);
   const mount = (command: Command, path: string, module: CommandModule | CommandGroup): void => {

@@ -17,5 +17,6 @@ export * from './extras/runtime.js';
 export * from './extras/upgrades.js';
 export * from './host-facts.js';
 export * from './node-view.js';
+export * from './passwords.js';
 export * from './text.js';
 export * from './kernel-order.js';

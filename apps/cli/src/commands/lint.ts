@@ -1,4 +1,4 @@
-import { plural } from '@hostkeel/host-model';
+import { hidePasswords, plural } from '@hostkeel/host-model';
 import { groupBy, hasErrors } from '@hostkeel/ignition';
 import { checkRollout } from '@hostkeel/lint';
 import { knownPools, poolsSelecting, selectConfigs, unselected } from '@hostkeel/render';
@@ -54,7 +54,7 @@ export async function run(options: Options, io: Io): Promise<ExitStatus> {
     ...(await checkPools(inputs, chooseNode(options))),
     ...(await checkRollouts(inputs)),
     ...misspeltRoles(inputs),
-  ]);
+  ]).map((each) => ({ ...each, message: hidePasswords(each.message) }));
   io.out(
     output === 'json'
       ? toJson({ findings })

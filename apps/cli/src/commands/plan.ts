@@ -1,5 +1,4 @@
 import { PLAN_SECONDS } from '@hostkeel/api';
-import { messageOf } from '@hostkeel/host-model';
 import { type Command, Option } from 'commander';
 import { addClusterOptions, type ClusterOptions } from '../cluster/options.js';
 import { timeoutOption } from '../cluster/timeout.js';
@@ -20,7 +19,6 @@ import { planFromFiles } from '../plan/from-files.js';
 import { describeExcess, type Limit, LIMITS } from '../plan/limit.js';
 import type { PoolPlan } from '../plan/pool-plan.js';
 import { FORMATS, printPlan } from '../plan/print.js';
-import { hidePasswords } from '../plan/showable.js';
 
 interface Options extends ClusterOptions, InputOptions, NodeOptions {
   filename?: string[];
@@ -88,12 +86,7 @@ export function define(command: Command): void {
 
 export async function run(options: Options, io: Io): Promise<ExitStatus> {
   const { output, maxDisruption } = options;
-  // A message may quote the value that it is about, and a CI job's log is as public as its report.
-  const discreet = { ...io, err: (text: string): void => io.err(hidePasswords(text)) };
-  const plans = await makePlans(options, discreet).catch((error: unknown) => {
-    const message = hidePasswords(messageOf(error));
-    throw message === messageOf(error) ? error : new Error(message, { cause: error });
-  });
+  const plans = await makePlans(options, io);
   printPlan(plans, output, io);
   const excess = maxDisruption ? plans.flatMap((plan) => describeExcess(plan, maxDisruption)) : [];
   if (excess.length > 0) io.err(toLines(excess));

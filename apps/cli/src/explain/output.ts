@@ -1,7 +1,6 @@
-import { printable } from '@hostkeel/host-model';
+import { PASSWORD_HASH, printable } from '@hostkeel/host-model';
 import type { Paint } from '../colour.js';
 import { toJson } from '../command.js';
-import { PASSWORD_HASH } from '../plan/showable.js';
 
 export function withoutHashes(text: string): string {
   return text.replace(PASSWORD_HASH, '(password hash)');

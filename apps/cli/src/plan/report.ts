@@ -1,10 +1,10 @@
 import { type Disruption, levelOf } from '@hostkeel/disruption';
-import { plural, printable, reboots } from '@hostkeel/host-model';
+import { hidePasswords, plural, printable, reboots } from '@hostkeel/host-model';
 import type { PlanReport } from '@hostkeel/overview';
 import { describePlatform } from '../node/choose-node.js';
 import { highestCost } from './payers.js';
 import type { PoolPlan } from './pool-plan.js';
-import { hidePasswords, showValue } from './showable.js';
+import { showValue } from './showable.js';
 import {
   CANNOT_BE_UNDONE,
   describeChange,

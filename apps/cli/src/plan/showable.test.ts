@@ -1,7 +1,7 @@
+import { hidePasswords } from '@hostkeel/host-model';
 import { config, directoryOf, hostkeel, manifest, withFile, withIgnition } from '../../test/cli.js';
 import { hostConfig, plan } from '../../test/plans.js';
 import { FORMATS } from './print.js';
-import { hidePasswords } from './showable.js';
 
 const HASH = '$6$HUSHSALT$HUSHHUSHHUSHHUSHHUSH';
 const unit = (line) =>

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { printable } from '@hostkeel/host-model';
+import { hidePasswords, printable } from '@hostkeel/host-model';
 import { holdsPrivateKey } from '@hostkeel/ignition';
 
 const LARGEST_SHOWN_BYTES = 256 * 1024;
@@ -18,26 +18,6 @@ const CREDENTIALS = [
   /client-key-data"?:/,
 ];
 
-/** A unit doubles a dollar sign, and a shell puts a backslash before it. */
-const DOLLAR = String.raw`(?:\\{0,4}\$){1,2}`;
-const SCHEME = String.raw`(?:\d[a-z]?|g?y|apr1|argon2\w{1,2}|md5(?:,rounds=\d+)?|sha1|scrypt|pbkdf2[\w-]{0,8})`;
-export const PASSWORD_HASH = new RegExp(
-  [
-    String.raw`${DOLLAR}${SCHEME}${DOLLAR}(?:[\w./$=,+]|\\{1,4}\$){16,}`,
-    String.raw`grub\.pbkdf2\.[\w.]+`,
-    String.raw`\{(?:S?SHA\d*|S?MD5|CRYPT)\}[\w./+=]{8,}`,
-  ].join('|'),
-  'g',
-);
-/** Each matches a password, after a group that holds what leads up to it. */
-const PASSWORDS = [
-  /(:\/\/[^\s/:"]{0,256}:)[^\s/"]+(?=@)/g,
-  // A proxy may be given with no scheme.
-  /(proxy["']? ?[= ] ?["']?[^\s/:@]{1,256}:)[^\s/]{1,256}(?=@)/gi,
-  /(authorization["']? ?[=:] ?\[?["']?(?:basic|bearer) )[\w.~+/=-]+/gi,
-  /(\bsystemd\.set_credential(?:_binary)?=[^\s:]{1,256}:|\brd\.iscsi\.(?:in\.)?password=)(?!\(password)[^\s"']+/g,
-];
-
 /** Why no line of a file may be shown, given each version of it that would be. */
 export function whyNotShown(path: string, ...contents: Buffer[]): string | undefined {
   if (contents.some((each) => each.includes(0) || !isUtf8(each))) return 'binary';
@@ -47,14 +27,6 @@ export function whyNotShown(path: string, ...contents: Buffer[]): string | undef
 
 function holdsCredentials(text: string): boolean {
   return holdsPrivateKey(text) || CREDENTIALS.some((pattern) => pattern.test(text));
-}
-
-/** Puts a placeholder for each password hash, and for each password that its surroundings give away. */
-export function hidePasswords(text: string): string {
-  return PASSWORDS.reduce(
-    (rest, pattern) => rest.replace(pattern, '$1(password)'),
-    text.replace(PASSWORD_HASH, '(password hash)'),
-  );
 }
 
 /** A name, a setting or a message without its passwords, or nothing of it if it holds other credentials. */

@@ -1,5 +1,4 @@
-import { printable } from '@hostkeel/host-model';
-import { hidePasswords } from '../plan/showable.js';
+import { hidePasswords, printable } from '@hostkeel/host-model';
 
 /** All that the page is told passes here. No string keeps a password, or a control character but a newline or a tab. */
 export function toSafeJson(value: object): string {

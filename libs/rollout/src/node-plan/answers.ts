@@ -1,6 +1,6 @@
 import { Buffer } from 'node:buffer';
 import { type AnswerGroup, shorten } from '@hostkeel/api';
-import type { Action, Change } from '@hostkeel/host-model';
+import { type Action, type Change, hidePasswords } from '@hostkeel/host-model';
 import { digestOf } from '@hostkeel/render';
 import { adoptionOf } from '../node-report.js';
 import { isHeld, type NodeView, openUpdate } from '../node.js';
@@ -40,7 +40,7 @@ export function unanswered(reason: Excuse): NodeAnswer {
 
 /** The node's own name is taken out, so that nodes with the same trouble are one group. */
 export function refusedAnswer(node: string, reason: string): NodeAnswer {
-  const message = reason.replace(/[\w.-]+/g, (word) => (word === node ? 'NODE' : word));
+  const message = hidePasswords(reason).replace(/[\w.-]+/g, (word) => (word === node ? 'NODE' : word));
   return identified({ outcome: 'Refused', message: shorten(message, MAX_MESSAGE_LENGTH) }, [message]);
 }
 
@@ -50,12 +50,15 @@ export function preparedAnswer(
   { assumed: paths = [], warnings: given = [] }: { assumed?: string[]; warnings?: string[] } = {},
 ): NodeAnswer {
   const assumed = new Set(paths);
-  const warnings = given.slice(0, MAX_WARNINGS).map((each) => shorten(each, MAX_MESSAGE_LENGTH));
+  const warnings = given
+    .slice(0, MAX_WARNINGS)
+    .map((each) => shorten(hidePasswords(each), MAX_MESSAGE_LENGTH));
   const all = changes
     .toSorted((a, b) => (`${a.kind} ${a.name}` < `${b.kind} ${b.name}` ? -1 : 1))
     .map(({ kind, name, change, drift }) => ({
       kind,
-      name,
+      // A kernel argument's name holds its value, and whoever may list NodePlans reads it.
+      name: hidePasswords(name),
       change,
       ...(drift && { drift }),
       ...(kind === 'file' && assumed.has(name) && { assumed: true }),

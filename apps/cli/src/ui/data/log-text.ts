@@ -1,6 +1,5 @@
-import { printable } from '@hostkeel/host-model';
+import { PASSWORD_HASH, printable } from '@hostkeel/host-model';
 import { holdsPrivateKey } from '@hostkeel/ignition';
-import { PASSWORD_HASH } from '../../plan/showable.js';
 
 const LONGEST_LINE = 2000;
 const HIDDEN = '(hidden)';
