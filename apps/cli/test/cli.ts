@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { run } from '../src/program.js';
 
-export const FIXTURES = join(__dirname, '../fixtures');
+const FIXTURES = join(__dirname, '../fixtures');
 export const fixture = (name: string) => join(FIXTURES, name);
 
 /** Runs a command line in this process. Paths of fixtures are shortened in what it prints. */

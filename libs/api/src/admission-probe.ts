@@ -1,7 +1,7 @@
 import { typeMeta } from './resource.js';
 import { type MachineConfig, MachineConfigs } from './resources/machine-config.js';
 
-export const WEBHOOK_NAME = 'admission.hostkeel.dev';
+const WEBHOOK_NAME = 'admission.hostkeel.dev';
 
 /** For a dry run: the API server takes it, and the webhook refuses it. With no labels, it is in no pool. */
 export const ADMISSION_PROBE: MachineConfig = {

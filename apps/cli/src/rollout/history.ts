@@ -47,7 +47,7 @@ export function markHistory(pool: MachineConfigPool): MarkedEntry[] {
   return entries.map((entry) => ({ ...entry, target: entry === target, pinned: entry === pinned }));
 }
 
-export function historyTable(history: readonly MarkedEntry[]): string[] {
+function historyTable(history: readonly MarkedEntry[]): string[] {
   return alignColumns([
     ['CONFIG', 'RESULT', 'STARTED', 'ENDED', 'NOTE'],
     ...history.map(({ config, result, started, ended = '-', target, pinned }) => [

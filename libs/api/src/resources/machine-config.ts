@@ -4,7 +4,7 @@ import type { KubeObject } from '../meta.js';
 import { ConfigAnnotation, MACHINE_CONFIG_GROUP } from '../names.js';
 import { AGE_COLUMN, type CustomResource } from '../resource.js';
 
-export const machineConfigSpec = z
+const machineConfigSpec = z
   .object({
     config: z.looseObject({}).describe('An Ignition config, spec 2.0 to 2.2 or 3.0 to 3.6.'),
     osImageURL: z.string().describe('A bootable container image. Empty leaves the OS alone.'),

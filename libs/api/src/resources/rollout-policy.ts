@@ -36,7 +36,7 @@ const prometheus = z.object({
 
 const podRule = z.enum(['Evict', 'Wait']);
 
-export const drainSettings = z
+const drainSettings = z
   .object({
     timeout: z.string().describe('How long a drain may take. 1h if absent.'),
     onTimeout: z
