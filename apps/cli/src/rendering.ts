@@ -1,19 +1,16 @@
-import { Label, type MachineConfig, subdomain } from '@hostkeel/api';
+import { type MachineConfig, subdomain } from '@hostkeel/api';
 import { printable } from '@hostkeel/host-model';
-import { warning } from '@hostkeel/ignition';
 import {
-  type ConfigFinding,
   knownPools,
   type Provenance,
   type RenderResult,
   rolesOf,
   selectConfigs,
-  sizeProblem,
   unselected,
 } from '@hostkeel/render';
-import { ALL, eachOnce, impliedPoolOf, meantPool, poolOf, selectorOf } from './choose-pool.js';
+import { ALL, eachOnce, impliedPoolOf, poolOf, selectorOf } from './choose-pool.js';
 import type { Io } from './command.js';
-import { type Diagnostic, diagnosticOf, explainedBy, locationOf, report, titleOf } from './diagnostics.js';
+import { explainedBy, report, titleOf } from './diagnostics.js';
 import {
   documentOf,
   type Inputs,
@@ -26,6 +23,7 @@ import type { InputOptions } from './input/options.js';
 import { mergeForNode, type Selection, settleSources } from './merge.js';
 import type { ChosenNode } from './node/choose-node.js';
 import { selectorsMissed } from './node/variants.js';
+import { diagnose, strayWarnings } from './render-findings.js';
 import type { IfMissing } from './sources.js';
 
 export interface PoolChoice {
@@ -103,55 +101,4 @@ export function noteLeftOut(inputs: Inputs, { configs }: Selection, node: Chosen
 export function renderingOf(pool: string, { rendered, provenance }: RenderResult): Rendering {
   if (!rendered) throw new Error(`the pool ${pool} cannot be rendered`);
   return { pool, rendered, provenance };
-}
-
-/** A result's findings with their places in the files. The size limit binds only a cluster, so it warns. */
-export function diagnose(inputs: Inputs, { findings, rendered, order }: RenderResult): Diagnostic[] {
-  const tooLarge = rendered && sizeProblem(rendered);
-  if (!tooLarge) return place(inputs, findings);
-  const sizes = order.map((config) => ({
-    config,
-    size: JSON.stringify(documentOf(inputs, config)?.object).length,
-  }));
-  const { config } = sizes.reduce((largest, each) => (each.size > largest.size ? each : largest));
-  return place(inputs, [
-    ...findings,
-    { ...warning(['spec'], `a cluster would refuse this: ${tooLarge}`), config },
-  ]);
-}
-
-export function strayWarnings(inputs: Inputs, strays: readonly MachineConfig[]): Diagnostic[] {
-  const message = `no pool selects this config, so it is left out; label it "${Label.role}: worker" or another role`;
-  return place(
-    inputs,
-    // A generator says so itself, in its own terms.
-    strays
-      .filter(({ metadata }) => !inputs.generated.has(metadata.name))
-      .map(({ metadata }) => ({ ...warning(['metadata', 'labels'], message), config: metadata.name })),
-  );
-}
-
-/** Offline, any role stands for a custom pool. In a cluster, one that no pool selects is ignored. */
-export function misspeltRoles(inputs: Inputs): Diagnostic[] {
-  const pools = knownPools(inputs.pools, []);
-  const findings = unselected(pools, inputs.configs).flatMap(({ metadata }) => {
-    const role = metadata.labels?.[Label.role];
-    const meant = role && !inputs.generated.has(metadata.name) ? meantPool(role, pools.keys()) : undefined;
-    const message = `no pool in the input selects this role; did you mean "${meant ?? ''}"?`;
-    return meant ? [{ ...warning(['metadata', 'labels', Label.role], message), config: metadata.name }] : [];
-  });
-  return place(inputs, findings);
-}
-
-function place(inputs: Inputs, findings: readonly ConfigFinding[]): Diagnostic[] {
-  return findings.flatMap(({ config, related, ...finding }) => {
-    const document = documentOf(inputs, config);
-    if (!document) return [];
-    const other = related && documentOf(inputs, related.config);
-    return {
-      ...diagnosticOf(document, finding),
-      config,
-      ...(other && { related: locationOf(other, related.path) }),
-    };
-  });
 }

@@ -22,7 +22,8 @@ import { displayName } from '../input/files.js';
 import type { Inputs } from '../input/inputs.js';
 import { type OSConfigInput, readOSConfigs } from '../input/os-configs.js';
 import { merge, type Selection, settleSources } from '../merge.js';
-import { diagnose, misspeltRoles, renderingOf } from '../rendering.js';
+import { diagnose, misspeltRoles } from '../render-findings.js';
+import { renderingOf } from '../rendering.js';
 
 export type PlannedBuild = Extract<ImagePlan, { ok: true }> & {
   /** The MachineOSConfig's. */

@@ -21,7 +21,7 @@ import { addNodeOptions, type NodeOptions } from '../node/options.js';
 import { hasAdditions, merge, mergeForNode, type Selection, settleSources } from '../merge.js';
 import { chooseNode, type ChosenNode } from '../node/choose-node.js';
 import { readOSConfigs } from '../input/os-configs.js';
-import { diagnose, misspeltRoles, strayWarnings } from '../rendering.js';
+import { diagnose, misspeltRoles, strayWarnings } from '../render-findings.js';
 import { readSccManifests } from '../scc/manifests.js';
 
 export function define(command: Command): void {

@@ -2,7 +2,7 @@ import { printable } from '@hostkeel/host-model';
 import { describeFinding, type RenderResult, sizeProblem } from '@hostkeel/render';
 import type { Diagnostic } from '../diagnostics.js';
 import { documentOf, type Inputs } from '../input/inputs.js';
-import { diagnose } from '../rendering.js';
+import { diagnose } from '../render-findings.js';
 
 export interface Findings {
   /** Those with a place in the files. */

@@ -14,7 +14,7 @@ import { documentOf, type Inputs, readInputs, requireConfigs } from '../input/in
 import type { InputOptions } from '../input/options.js';
 import { readOSConfigs } from '../input/os-configs.js';
 import type { NodeOptions } from '../node/options.js';
-import { strayWarnings } from '../rendering.js';
+import { strayWarnings } from '../render-findings.js';
 import { findingsOf } from './cluster-findings.js';
 import { membersOf } from './cluster-nodes.js';
 import { withNotes } from './cluster-notes.js';
