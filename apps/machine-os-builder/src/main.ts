@@ -1,7 +1,7 @@
 import { ControllerService, controllerSettings } from '@hostkeel/controller';
 import { type BuiltInModules, loadPlugins } from '@hostkeel/plugin-api';
 import { address, existingPath, pluginsSetting, runService } from '@hostkeel/service';
-import { z } from 'zod';
+import * as z from 'zod';
 import { buildController } from './build-controller.js';
 import { Builders } from './builders.js';
 import { watchCaches } from './caches.js';

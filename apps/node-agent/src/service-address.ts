@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /**
  * A setting that a pod fills in from the kubelet's variables, as in `[$(NAME_SERVICE_HOST)]:443`. Its author

@@ -1,6 +1,6 @@
 import { HOST_PLUGINS } from '@hostkeel/plugin-defaults';
 import { address, existingPath, milliseconds, pluginsSetting, serviceSettings } from '@hostkeel/service';
-import { z } from 'zod';
+import * as z from 'zod';
 import { fromKubelet } from './service-address.js';
 
 export const agentSettings = serviceSettings.extend({

@@ -2,7 +2,7 @@ import { BUILDS_NAMESPACE, subdomain } from '@hostkeel/api';
 import { SecretServiceService } from '@hostkeel/contracts';
 import { CentralService, centralSettings } from '@hostkeel/controller';
 import { json, runService, serviceAccounts } from '@hostkeel/service';
-import { z } from 'zod';
+import * as z from 'zod';
 import { secretHandlers } from './handlers.js';
 import { secretController } from './secret-controller.js';
 

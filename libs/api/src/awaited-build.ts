@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { jsonAnnotation } from './json-annotation.js';
 import { PoolAnnotation } from './names.js';
 import type { MachineConfigPool } from './resources/machine-config-pool.js';

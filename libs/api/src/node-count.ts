@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A count of nodes, or a percentage of them. The API server takes any string, so that status can say what is wrong. */
 export function nodeCount(description: string): z.ZodUnion<readonly [z.ZodInt, z.ZodString]> {

@@ -10,7 +10,7 @@ import {
   serviceSettings,
   untilAnswered,
 } from '@hostkeel/service';
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkMayRun } from './beside-openshift.js';
 import { ControllerMetrics } from './controller-metrics.js';
 import { type Controller, runController } from './controller.js';

@@ -1,5 +1,5 @@
 import type { Action } from '@hostkeel/host-model';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Reads back an action that was stored as JSON. */
 export const action: z.ZodType<Action> = z.union([

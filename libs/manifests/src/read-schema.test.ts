@@ -1,5 +1,5 @@
 import { formatPath } from '@hostkeel/ignition';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readSchema } from './read-schema.js';
 
 const schema = z.strictObject({

@@ -1,5 +1,5 @@
 import { closest, type FieldPath, type Finding, isRecord, quote, warning } from '@hostkeel/ignition';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A warning for each key that the schema lacks. An API server drops these. */
 export function unknownFields(schema: unknown, value: unknown, at: FieldPath): Finding[] {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { definePlugin, loadPlugins, PLUGIN_API_VERSION } from './index.js';
 
 const greeting = definePlugin({

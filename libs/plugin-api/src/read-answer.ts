@@ -1,6 +1,6 @@
 import type { MachineConfig } from '@hostkeel/api';
 import { type FieldPath, type Finding, formatPath } from '@hostkeel/ignition';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const texts = z.record(z.string(), z.string()).optional();
 

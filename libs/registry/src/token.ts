@@ -1,5 +1,5 @@
 import type { Login } from '@hostkeel/credentials';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Request } from './http.js';
 
 const token = z

@@ -2,7 +2,7 @@ import { Buffer } from 'node:buffer';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { type MachineConfig, poolOfRenderedConfig } from '@hostkeel/api';
 import type { Schemes } from '@hostkeel/ignition';
-import { z } from 'zod';
+import * as z from 'zod';
 import { describeFinding } from './findings.js';
 import { isIntact, sizeProblem } from './identity.js';
 import { adoptRendered } from './render-pool.js';

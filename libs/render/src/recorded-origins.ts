@@ -3,7 +3,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { HOSTKEEL_GROUP, type MachineConfig } from '@hostkeel/api';
 import { CHANGE_KINDS } from '@hostkeel/host-model';
 import { groupBy } from '@hostkeel/ignition';
-import { z } from 'zod';
+import * as z from 'zod';
 import { when } from './extras/schema.js';
 import { sizeProblem } from './identity.js';
 import { entryKey, type Origin, type Provenance } from './provenance.js';

@@ -2,7 +2,7 @@ import { drift, Label, type Labels, type Node, NodeAnnotation, type Taint, Taint
 import type { Platform } from '@hostkeel/host-model';
 import { guessPlatform } from '@hostkeel/profiles';
 import { basisHolds } from '@hostkeel/render';
-import { z } from 'zod';
+import * as z from 'zod';
 import { rebootRecord, type RebootRecord } from './reboot-record.js';
 import { OPEN_PHASES, update, type Update } from './update.js';
 

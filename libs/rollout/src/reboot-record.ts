@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const rebootRecord = z.object({
   /** The latest request of its pool that the node has been told of. */

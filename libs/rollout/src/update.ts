@@ -1,5 +1,5 @@
 import { action } from '@hostkeel/disruption';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const workload = z.object({
   apiVersion: z.string(),

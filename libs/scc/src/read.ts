@@ -12,7 +12,7 @@ import {
   warning,
 } from '@hostkeel/ignition';
 import { unknownFields } from '@hostkeel/manifests';
-import { z } from 'zod';
+import * as z from 'zod';
 import { DELETE, isDeletion } from './metadata.js';
 import { validateScc } from './validate.js';
 import { DRIVER_VOLUMES, HOST_PATH, SAFE_VOLUMES } from './volumes.js';

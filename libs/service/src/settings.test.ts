@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { address, describeSettings, json, milliseconds, readSettings, serviceSettings } from './settings.js';
 
 const schema = serviceSettings.extend({

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Marks a directory as a cluster's, and tells "down" what to end. */
 const RECORD_FILE = 'hostkeel-cluster.json';

@@ -7,7 +7,7 @@ import {
   sourceObjectOf,
   type SourceObjects,
 } from '@hostkeel/plugin-api';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Document } from '../diagnostics.js';
 import type { Inputs } from './inputs.js';
 

@@ -1,7 +1,7 @@
 import { type Scc, sccFields, Sccs } from '@hostkeel/api';
 import { error, type FieldPath, quote, warning } from '@hostkeel/ignition';
 import { withoutNulls } from '@hostkeel/lint';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Io } from '../command.js';
 import { diagnosticOf, report } from '../diagnostics.js';
 import { readDocuments } from '../input/documents.js';

@@ -1,7 +1,7 @@
 import { type Secret, Secrets, subdomain } from '@hostkeel/api';
 import { error } from '@hostkeel/ignition';
 import { readManifests } from '@hostkeel/manifests';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Io } from '../command.js';
 import { type Diagnostic, diagnosticOf, type Document } from '../diagnostics.js';
 import { MALFORMED } from '../input/documents.js';

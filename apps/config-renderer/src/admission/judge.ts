@@ -5,7 +5,7 @@ import { type Finding, formatPath } from '@hostkeel/ignition';
 import { checkObject } from '@hostkeel/lint';
 import type { Registry } from '@hostkeel/plugin-api';
 import type { PolicyCheck } from '@hostkeel/rollout';
-import { z } from 'zod';
+import * as z from 'zod';
 import { listLines } from '../render-outcome.js';
 import { generatorFindings } from './generated.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type KubeObject, objectReference } from '../meta.js';
 import { MACHINE_CONFIG_GROUP } from '../names.js';
 import { PRIVATE_KEY_PATTERN, PRIVATE_KEY_REFUSAL } from '../private-key.js';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { KubeObject } from '../meta.js';
 import { ConfigAnnotation, MACHINE_CONFIG_GROUP } from '../names.js';
 import { AGE_COLUMN, type CustomResource } from '../resource.js';

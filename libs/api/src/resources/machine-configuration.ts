@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { condition } from '../conditions.js';
 import { keyedBy, type KubeObject, observedGeneration, STATUS_DEFAULT } from '../meta.js';
 import type { CustomResource } from '../resource.js';

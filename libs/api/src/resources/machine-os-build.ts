@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { condition, findCondition } from '../conditions.js';
 import { keyedBy, type KubeObject, observedGeneration, STATUS_DEFAULT } from '../meta.js';
 import { BuildAnnotation, MACHINE_CONFIG_GROUP } from '../names.js';

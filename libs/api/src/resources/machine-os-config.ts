@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { condition } from '../conditions.js';
 import { IMAGE_REFERENCE, MAX_REFERENCE_LENGTH } from '../image-reference.js';
 import { keyedBy, type KubeObject, observedGeneration, STATUS_DEFAULT, subdomain } from '../meta.js';

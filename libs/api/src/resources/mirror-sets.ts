@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { KubeObject } from '../meta.js';
 import type { CustomResource } from '../resource.js';
 import { GENERATED_COLUMNS, generatedStatus } from './generator-status.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { condition } from '../conditions.js';
 import { keyedBy, type KubeObject, observedGeneration, STATUS_DEFAULT, subdomain } from '../meta.js';
 import { HOSTKEEL_GROUP, NAMESPACE } from '../names.js';

@@ -1,5 +1,5 @@
 import { parse } from 'smol-toml';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const mirror = z.object({ location: z.string().default(''), 'pull-from-mirror': z.string().default('') });
 

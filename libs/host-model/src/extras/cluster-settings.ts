@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /**
  * The unit drop-ins at `paths` give a proxy, and nothing overrides them. The node adds the address of its API

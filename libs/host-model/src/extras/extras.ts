@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { actionRule } from './actions.js';
 import { proxyRequirement, trustRequirement } from './cluster-settings.js';
 import { absentPath, fileEdit, keyRule } from './files.js';

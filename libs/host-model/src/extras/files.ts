@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const absentPath = z.strictObject({ path: z.string() });
 export type AbsentPath = z.infer<typeof absentPath>;

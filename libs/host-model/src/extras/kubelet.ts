@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The kubelet will read the drop-in at `path`, and nothing overrides what it says. */
 export const kubeletRequirement = z.strictObject({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Set now, and at each boot. */
 export const sysctl = z.strictObject({ key: z.string().min(1), value: z.string() });

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Says more of a package than `spec.extensions` can. */
 export const wantedPackage = z.strictObject({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The container runtime will act on what the config puts at `path`. */
 export const runtimeRequirement = z.strictObject({

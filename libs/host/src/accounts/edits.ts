@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { decodeBytes, encodeBytes } from '../transaction/lines.js';
 import { bytesOf, joinLines, linesOf, membersOf, textOf, withoutCr } from './text.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { bytes, type Origin } from '../disk/writer.js';
 import { probe, probeWords, switchLines, switchTerms } from '../image/terms.js';
 import { JOURNAL } from '../state/layout.js';

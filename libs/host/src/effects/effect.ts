@@ -1,6 +1,6 @@
 import type { Change, DesiredHost } from '@hostkeel/host-model';
 import type { BackEnd } from '@hostkeel/plugin-api';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CmdlineTerms } from '../boot/terms.js';
 import type { Staged } from '../image/stage.js';
 import type { Findings } from '../plan/findings.js';

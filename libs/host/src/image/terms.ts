@@ -1,5 +1,5 @@
 import type { ImageSwitch, Probe } from '@hostkeel/plugin-api';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const program = z.array(z.string());
 export const probe = z.object({ program, text: z.string(), firstLineOnly: z.boolean() });

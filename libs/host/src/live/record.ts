@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A file under /proc/sys or /sys/module that the config sets, or that changes with one that it sets. */
 const value = z.object({

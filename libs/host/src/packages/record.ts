@@ -1,5 +1,5 @@
 import { wantedPackage } from '@hostkeel/host-model';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const installed = z.object({ version: z.string(), held: z.boolean(), automatic: z.boolean() });
 

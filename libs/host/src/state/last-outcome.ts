@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { bytes } from '../disk/writer.js';
 import { readOutcome } from '../guard/verdict.js';
 import type { Outcome } from '../host.js';

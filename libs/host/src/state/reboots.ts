@@ -1,5 +1,5 @@
 import { printable } from '@hostkeel/host-model';
-import { z } from 'zod';
+import * as z from 'zod';
 import { bytes } from '../disk/writer.js';
 import { STATE, STATE_DIRECTORY } from './layout.js';
 import type { Store } from './store.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { TABLE_NAMES } from '../accounts/table.js';
 import { bootRecord } from '../boot/terms.js';
 import { NODE_KINDS } from '../disk/node.js';

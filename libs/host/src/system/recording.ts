@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { uptime } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { HostPrograms } from '@hostkeel/plugin-api';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ifPresent } from '../disk/errors.js';
 import type { Shape } from '../disk/node.js';
 import { Tree } from '../disk/tree.js';

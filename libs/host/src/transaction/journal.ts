@@ -1,5 +1,5 @@
 import { check } from '@hostkeel/host-model';
-import { z } from 'zod';
+import * as z from 'zod';
 import { decodeEdits, type Edit } from '../accounts/edits.js';
 import { cmdlineTerms } from '../boot/terms.js';
 import { switchTerms } from '../image/terms.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { bytes } from '../disk/writer.js';
 import { STATE } from '../state/layout.js';
 import type { Store } from '../state/store.js';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type DesiredHost, messageOf, type Upgrade } from '@hostkeel/host-model';
-import { z } from 'zod';
+import * as z from 'zod';
 import { bytes } from '../disk/writer.js';
 import type { Occasion } from '../effects/effect.js';
 import { StalePlan } from '../host.js';

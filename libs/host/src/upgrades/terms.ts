@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const steps = z.array(z.object({ label: z.string(), program: z.array(z.string()) }));
 

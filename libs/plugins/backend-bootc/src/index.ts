@@ -9,7 +9,7 @@ import {
   PLUGIN_API_VERSION,
   PULL_TIMEOUT_MS,
 } from '@hostkeel/plugin-api';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const ENFORCE = '--enforce-container-sigpolicy';
 

@@ -1,5 +1,5 @@
 import type { HostPrograms } from '@hostkeel/plugin-api';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Layers } from './layers.js';
 
 const names = z.array(z.string()).default([]);

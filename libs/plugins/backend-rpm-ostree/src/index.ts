@@ -9,7 +9,7 @@ import {
   PLUGIN_API_VERSION,
   PULL_TIMEOUT_MS,
 } from '@hostkeel/plugin-api';
-import { z } from 'zod';
+import * as z from 'zod';
 import { layerFields, layersOf, readDeployments } from './deployments.js';
 import { kernelArgumentsOf } from './kernel-arguments.js';
 import { fingerprint } from './layers.js';

@@ -1,5 +1,5 @@
 import { IMAGE_REFERENCE, IMAGE_REFERENCE_FORM, subdomain } from '@hostkeel/api';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const quantities = z.record(z.string(), z.union([z.string(), z.number()]));
 

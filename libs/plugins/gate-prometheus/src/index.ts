@@ -1,6 +1,6 @@
 import { messageOf } from '@hostkeel/host-model';
 import { definePlugin, type Gate, PLUGIN_API_VERSION, type Verdict } from '@hostkeel/plugin-api';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const RECHECK_MS = 5000;
 /** A rollout asks at every change of a node. An answer this fresh is used again. */

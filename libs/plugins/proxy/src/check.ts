@@ -1,5 +1,5 @@
 import { error, type FieldPath, type Finding, quote } from '@hostkeel/ignition';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const NAME = /^[a-z0-9_]([-\w]*[a-z0-9])?(\.[a-z0-9_]([-\w]*[a-z0-9])?)*\.?$/i;
 const address = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()]);

@@ -11,7 +11,7 @@ import {
   PLUGIN_API_VERSION,
   SOURCE_LABEL,
 } from '@hostkeel/plugin-api';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The kubelet looks in its root directory first, and reads the file again after five minutes at most. */
 const PATH = '/var/lib/kubelet/config.json';

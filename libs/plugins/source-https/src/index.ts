@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { rootCertificates } from 'node:tls';
 import { MAX_FILE_BYTES } from '@hostkeel/ignition';
 import { definePlugin, PLUGIN_API_VERSION } from '@hostkeel/plugin-api';
-import { z } from 'zod';
+import * as z from 'zod';
 import { download } from './download.js';
 
 const settings = z.strictObject({

@@ -7,7 +7,7 @@ import {
   placeholdersIn,
   valueOf,
 } from '@hostkeel/template';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ignitionOf, partsOf } from '../rendered-config.js';
 import type { Variant } from './schema.js';
 

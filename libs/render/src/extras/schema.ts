@@ -1,7 +1,7 @@
 import { labelSelector, type MachineConfig } from '@hostkeel/api';
 import { extrasSchema, RUNTIMES } from '@hostkeel/host-model';
 import { type FieldPath, formatPath } from '@hostkeel/ignition';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const ADDITIONS_PATH: FieldPath = ['spec', 'hostkeel'];
 
