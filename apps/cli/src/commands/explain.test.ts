@@ -144,6 +144,7 @@ it('says that a path is not managed, and suggests near ones', async () => {
 
 it.each([
   ['a password hash', withFile('a', 'u:$6$saltsalt$HIDDENHIDDENHIDDEN:1')],
+  ["a proxy's password", withFile('a', 'proxy=http://me:HIDDEN@proxy')],
   ['a private key', withFile('a', '-----BEGIN OPENSSH PRIVATE KEY-----\nHIDDEN\n')],
   ['registry credentials', withFile('a', '{"auths":{"r":{"auth":"HIDDEN"}}}')],
   ['an overridden file', withFile('a', 'HIDDEN') + withFile('b', 'x')],

@@ -1,4 +1,4 @@
-import { plural } from '@hostkeel/host-model';
+import { hidePasswords, plural } from '@hostkeel/host-model';
 import {
   inlineContents,
   isObjectUrl,
@@ -10,7 +10,6 @@ import {
 import { decodeTemplateUrl, fillTemplate, isTemplateUrl, placeholdersIn, valueOf } from '@hostkeel/template';
 import type { ChosenNode } from '../node/choose-node.js';
 import { whyNotShown } from '../plan/showable.js';
-import { withoutHashes } from './output.js';
 
 /** Either `text`, or `notShown` with the reason. */
 export interface Contents {
@@ -23,7 +22,7 @@ export interface Contents {
 
 export function shown(path: string, bytes: Buffer): Contents {
   const notShown = whyNotShown(path, bytes);
-  return { bytes: bytes.length, ...(notShown ? { notShown } : { text: withoutHashes(bytes.toString()) }) };
+  return { bytes: bytes.length, ...(notShown ? { notShown } : { text: hidePasswords(bytes.toString()) }) };
 }
 
 /** Nothing is fetched, and no Secret is read. */

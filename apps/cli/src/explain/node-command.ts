@@ -1,10 +1,10 @@
-import { printable } from '@hostkeel/host-model';
+import { hidePasswords, printable } from '@hostkeel/host-model';
 import type { NodeExplanation } from '@hostkeel/rollout';
 import type { Command } from 'commander';
 import { addClusterOptions, type ClusterOptions } from '../cluster/options.js';
 import { type Paint, plain } from '../colour.js';
 import { addExamples, Exit, type ExitStatus, type Io, outputOption, toLines } from '../command.js';
-import { safeJson, section, withoutHashes } from './output.js';
+import { safeJson, section } from './output.js';
 
 interface Options extends ClusterOptions {
   output: string;
@@ -31,7 +31,7 @@ export async function run(options: Options, io: Io, [name = '']: readonly string
   const found = explainNode(name, fleet);
   if (!found) throw new Error(`node ${name} has just been deleted`);
   // A failed health check may have quoted anything.
-  const explanation = { ...found, state: found.state.map(withoutHashes) };
+  const explanation = { ...found, state: found.state.map(hidePasswords) };
   io.err(toLines(notes.map((note) => `note: ${note}`)));
   io.out(
     options.output === 'json' ? safeJson({ ...explanation, notes }) : nodeText(explanation, io.paintOut),

@@ -1,10 +1,6 @@
-import { PASSWORD_HASH, printable } from '@hostkeel/host-model';
+import { printable } from '@hostkeel/host-model';
 import type { Paint } from '../colour.js';
 import { toJson } from '../command.js';
-
-export function withoutHashes(text: string): string {
-  return text.replace(PASSWORD_HASH, '(password hash)');
-}
 
 /** JSON itself escapes only the first block of control characters, and terminals obey the second too. */
 export function safeJson(value: unknown): string {
