@@ -1,7 +1,7 @@
 import type { DesiredHost } from '@hostkeel/host-model';
 import { withEffects } from './effects/plan.js';
 import { type Prepared, type PrepareOptions, Refusal } from './host.js';
-import { chooseImage, type ImageChoice, type OsTools } from './image/choose.js';
+import { chooseImage, type ImageChoice } from './image/choose.js';
 import { withSwitch } from './image/plan.js';
 import { imageWarnings, stageImage } from './image/stage.js';
 import { dueChecks } from './live/checks.js';
@@ -11,6 +11,7 @@ import type { ChangePlan } from './plan/plan.js';
 import { checkRebootCap } from './state/reboots.js';
 import { readRecord } from './state/record.js';
 import type { Store } from './state/store.js';
+import type { OsTools } from './system/back-ends.js';
 import type { System } from './system/system.js';
 import { planNext, type Preparation } from './transaction/open.js';
 

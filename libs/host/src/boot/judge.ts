@@ -1,8 +1,8 @@
 import { messageOf, printable } from '@hostkeel/host-model';
-import type { OsTools } from '../image/choose.js';
 import { JOURNAL, STATE } from '../state/layout.js';
 import { countReboot } from '../state/reboots.js';
 import type { Store } from '../state/store.js';
+import type { OsTools } from '../system/back-ends.js';
 import type { System } from '../system/system.js';
 import type { Header } from '../transaction/journal.js';
 import { runningArguments } from './lists.js';

@@ -1,6 +1,6 @@
 import type { Tree } from '../disk/tree.js';
-import type { OsTools } from '../image/choose.js';
 import type { KernelSurvey } from '../live/survey.js';
+import type { OsTools } from '../system/back-ends.js';
 import { missingFrom } from './decide.js';
 import { count, minus, runningArguments } from './lists.js';
 import { findServing } from './serving.js';

@@ -1,7 +1,8 @@
-import { type Change, messageOf, printable } from '@hostkeel/host-model';
-import type { BackEnd, Deployment, HostPrograms, ImageBackEnd, ImageStatus } from '@hostkeel/plugin-api';
+import { type Change, printable } from '@hostkeel/host-model';
+import type { Deployment, HostPrograms, ImageBackEnd, ImageStatus } from '@hostkeel/plugin-api';
 import { Refusal } from '../host.js';
 import type { OriginalImage } from '../state/record.js';
+import { firstServing, type OsTools } from '../system/back-ends.js';
 
 const FIELD = 'spec.osImageURL';
 // Enough to keep it from being read as an option. The host's tool judges the rest.
@@ -27,11 +28,6 @@ export interface ImageChoice {
   original?: OriginalImage;
   /** Absent if the right image is booted. */
   move?: { serving: Serving; wanted: Wanted; change: Change };
-}
-
-export interface OsTools {
-  backEnds: readonly BackEnd[];
-  programs: HostPrograms | undefined;
 }
 
 export function refusal(problem: string): Refusal {
@@ -84,17 +80,13 @@ async function chooseReturn(tools: OsTools, original: OriginalImage): Promise<Im
 
 /** The first back end that can serve the host. */
 async function findServing({ backEnds, programs }: OsTools, mend: string): Promise<Serving> {
-  const causes: string[] = [];
-  for (const { name, images } of backEnds) {
-    if (!images) continue;
-    try {
-      const status = programs && (await images.status(programs));
-      if (status) return { name, images, programs, status };
-      causes.push(programs ? `it has no ${name}` : `${name} runs only on a live host`);
-    } catch (error) {
-      causes.push(`${name}: ${messageOf(error)}`);
-    }
-  }
-  const cause = causes.join('; ') || 'no back end for images is loaded';
+  const found = await firstServing<Serving>(backEnds, async ({ name, images }) => {
+    if (!images) return undefined;
+    if (!programs) return `${name} runs only on a live host`;
+    const status = await images.status(programs);
+    return status ? { name, images, programs, status } : `it has no ${name}`;
+  });
+  if (typeof found === 'object') return found;
+  const cause = found || 'no back end for images is loaded';
   throw refusal(`Hostkeel cannot change the OS image on this host (${cause}); ${mend}`);
 }

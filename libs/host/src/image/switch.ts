@@ -1,7 +1,7 @@
 import { messageOf, printable } from '@hostkeel/host-model';
 import type { HostPrograms, Probe } from '@hostkeel/plugin-api';
+import type { OsTools } from '../system/back-ends.js';
 import type { ImageHeader } from '../transaction/journal.js';
-import type { OsTools } from './choose.js';
 
 /** Runs the journal's argument lists for a switch of image. guard/image.sh does the same. */
 export class Switch {

@@ -1,9 +1,9 @@
 import { attributesOf, digestOf, type Node, shapeOf } from '../disk/node.js';
-import type { OsTools } from '../image/choose.js';
 import { newFile, type Planned } from '../plan/planned.js';
 import { STATE } from '../state/layout.js';
 import { type HostRecord, type Managed, readRecord } from '../state/record.js';
 import type { Store } from '../state/store.js';
+import type { OsTools } from '../system/back-ends.js';
 
 /** Where dpkg, ucf and rpm leave their version of a file that they find changed. shield.sh has the same list. */
 const BESIDE = ['.dpkg-new', '.dpkg-dist', '.ucf-dist', '.rpmnew'];

@@ -1,5 +1,5 @@
 import type { Drift } from '@hostkeel/host-model';
-import type { OsTools } from '../image/choose.js';
+import type { OsTools } from '../system/back-ends.js';
 import { whyUnmet } from './ledger.js';
 import type { PackagesRecord } from './record.js';
 import { findServing } from './serving.js';

@@ -1,10 +1,10 @@
 import { messageOf, printable } from '@hostkeel/host-model';
 import { unless } from '../disk/errors.js';
 import { bytes } from '../disk/writer.js';
-import type { OsTools } from '../image/choose.js';
 import { Switch } from '../image/switch.js';
 import { JOURNAL, NO_SPACE, STATE } from '../state/layout.js';
 import type { Store } from '../state/store.js';
+import type { OsTools } from '../system/back-ends.js';
 import type { System } from '../system/system.js';
 import type { Header } from './journal.js';
 

@@ -1,9 +1,9 @@
 import { messageOf } from '@hostkeel/host-model';
 import type { HostPrograms } from '@hostkeel/plugin-api';
 import { bytes } from '../disk/writer.js';
-import type { OsTools } from '../image/choose.js';
 import { JOURNAL, STATE } from '../state/layout.js';
 import type { Store } from '../state/store.js';
+import type { OsTools } from '../system/back-ends.js';
 import { Interrupted, type System } from '../system/system.js';
 import type { Header } from '../transaction/journal.js';
 import { note } from './ledger.js';
