@@ -1,5 +1,5 @@
 import { scc } from '../test/sccs.js';
-import { usableSccs } from './access.js';
+import { sccAccess } from './access.js';
 
 const ACCOUNT = { namespace: 'shop', name: 'cart' };
 const USER = 'system:serviceaccount:shop:cart';
@@ -18,7 +18,7 @@ it.each([
   [{ groups: ['system:serviceaccounts:shop'] }, 1],
   [{ groups: ['system:serviceaccounts:other'], users: null }, 0],
 ])('finds through %j: %i', (fields, count) => {
-  expect(usableSccs(ACCOUNT, [scc(fields)], { roles: [], bindings: [] })).toHaveLength(count);
+  expect(sccAccess({ roles: [], bindings: [] })(ACCOUNT, [scc(fields)])).toHaveLength(count);
 });
 
 it.each([
@@ -41,6 +41,6 @@ it.each([
   const role = { metadata: { name: 'r', namespace: roleIn }, rules: [{ ...USE, ...rule }] };
   const roleRef = { kind: roleIn ? 'Role' : 'ClusterRole', name: 'r' };
   const binding = { metadata: { name: 'b', namespace: boundIn }, roleRef, subjects: [subject] };
-  const usable = usableSccs(ACCOUNT, [scc({}, 'a'), scc({}, 'b')], { roles: [role], bindings: [binding] });
+  const usable = sccAccess({ roles: [role], bindings: [binding] })(ACCOUNT, [scc({}, 'a'), scc({}, 'b')]);
   expect(usable.map(({ metadata }) => metadata.name).join('')).toBe(names);
 });

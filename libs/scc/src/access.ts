@@ -78,8 +78,3 @@ export function sccAccess(rbac: Rbac): SccAccess {
     );
   };
 }
-
-/** The SCCs that one account may use. For many accounts, see `sccAccess`. */
-export function usableSccs(account: Account, sccs: readonly Scc[], rbac: Rbac): Scc[] {
-  return sccAccess(rbac)(account, sccs);
-}

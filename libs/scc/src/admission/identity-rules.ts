@@ -1,26 +1,12 @@
 import type { Labels, SccFields } from '@hostkeel/api';
+import { parseRanges, type Range, UID_RANGE_ANNOTATION } from '../ranges.js';
 import { type AdmissionPod, breaks, type BrokenRule, containersOf, type SeLinuxOptions } from './pod.js';
 
-export const UID_RANGE_ANNOTATION = 'openshift.io/sa.scc.uid-range';
 const GROUP_RANGES = 'openshift.io/sa.scc.supplemental-groups';
 const MCS = 'openshift.io/sa.scc.mcs';
 
-interface Range {
-  min: number;
-  max: number;
-}
-
 /** Stands in for a namespace's range where nothing hands ranges out, as on plain Kubernetes. */
 const NOT_ROOT: Range[] = [{ min: 1, max: Infinity }];
-
-/** Reads blocks such as "1000/10" or "1000-1009", joined by commas. One that is malformed allows nothing. */
-function parseRanges(annotation: string): Range[] {
-  return annotation.split(',').flatMap((block) => {
-    const [, start, separator, end] = /^\s*(\d+)([/-])(\d+)\s*$/.exec(block) ?? [];
-    if (!separator) return [];
-    return { min: Number(start), max: separator === '/' ? Number(start) + Number(end) - 1 : Number(end) };
-  });
-}
 
 function describeRanges(ranges: Range[]): string {
   if (ranges === NOT_ROOT) return 'root is not allowed';

@@ -1,5 +1,5 @@
 import { BUILDS_NAMESPACE, type KubeObject, type Labels, NAMESPACE, type Scc } from '@hostkeel/api';
-import { UID_RANGE_ANNOTATION } from '../admission/identity-rules.js';
+import { UID_RANGE_ANNOTATION } from '../ranges.js';
 import { mostPermissive, NoLevel, type PodSecurityLevel, sccLevel } from './level.js';
 
 export const LABEL_MANAGER = 'hostkeel-scc-reconciler';

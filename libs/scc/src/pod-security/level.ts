@@ -1,5 +1,5 @@
 import type { SccFields } from '@hostkeel/api';
-import { UID_RANGE_ANNOTATION } from '../admission/identity-rules.js';
+import { parseRange, UID_RANGE_ANNOTATION } from '../ranges.js';
 import { allowedVolumes, DRIVER_VOLUMES, HOST_PATH, SAFE_VOLUMES } from '../volumes.js';
 
 /** From the strictest to the most permissive. */
@@ -93,8 +93,8 @@ function allowsRoot({ runAsUser }: SccFields, uidRange: string | undefined): boo
 }
 
 function firstUid(range: string): number {
-  const [, first, separator, second] = /^(\d+)([/-])(\d+)$/.exec(range) ?? [];
-  if (Number(second) >= (separator === '/' ? 1 : Number(first))) return Number(first);
+  const block = parseRange(range);
+  if (block && block.min <= block.max) return block.min;
   throw new NoLevel(
     `runAsUser needs the namespace's annotation ${UID_RANGE_ANNOTATION}, which is ${JSON.stringify(range)}; write it as FIRST/SIZE or FIRST-LAST, or remove it`,
   );
