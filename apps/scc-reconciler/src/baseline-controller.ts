@@ -9,7 +9,7 @@ import {
 } from '@hostkeel/api';
 import { type Controller, type ControllerService, on } from '@hostkeel/controller';
 import type { Cached, KubeClient } from '@hostkeel/kube';
-import { claimants, desiredSccs, type SccNews } from '@hostkeel/scc';
+import { claimants, type Desired, desiredSccs, type SccNews } from '@hostkeel/scc';
 import { BaselinePass } from './baseline-pass.js';
 
 /** Pods are not watched, so a change that is held back is judged again: soon, unless listing them is costly. */
@@ -57,11 +57,14 @@ export function baselineController(
       const baseline = present.find(({ metadata }) => metadata.name === name);
       if (!baseline) return undefined;
       const configMap = await readConfigMaps(kube, present);
+      const desired = desiredSccs(baseline, configMap);
+      const desiredBy = (each: SccBaseline): Desired =>
+        each === baseline ? desired : desiredSccs(each, configMap);
       const facts = {
         baseline,
-        desired: desiredSccs(baseline, configMap),
+        desired,
         live: new Map(live.map((scc) => [scc.metadata.name, scc])),
-        claims: claimants(present, configMap),
+        claims: claimants(new Map(present.map((each) => [each.metadata.name, desiredBy(each)]))),
         openShift,
       };
       const announce = ({ scc, ...news }: SccNews): Promise<void> => {

@@ -79,16 +79,11 @@ function isOtherKind({ kind }: Record<string, unknown>): boolean {
   return typeof kind === 'string' && !/^(secu|scc)/i.test(kind);
 }
 
-/** For each SCC, the baselines that name it. */
-export function claimants(
-  baselines: readonly SccBaseline[],
-  configMap: ConfigMapLookup,
-): Map<string, string[]> {
+/** For each SCC, the baselines that name it. Takes what each baseline desires, by the baseline's name. */
+export function claimants(desired: ReadonlyMap<string, Desired>): Map<string, string[]> {
   const claims = new Map<string, string[]>();
-  for (const baseline of baselines) {
-    for (const { name } of desiredSccs(baseline, configMap).entries) {
-      claims.set(name, [...(claims.get(name) ?? []), baseline.metadata.name].sort());
-    }
+  for (const [baseline, { entries }] of desired) {
+    for (const { name } of entries) claims.set(name, [...(claims.get(name) ?? []), baseline].sort());
   }
   return claims;
 }
