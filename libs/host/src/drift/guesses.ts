@@ -14,7 +14,7 @@ import { statedAlike } from './statements.js';
 export function withoutGuesses(root: string, desired: DesiredHost): { safe: DesiredHost; assumed: Change[] } {
   const store = new Store(absolute(root), realDisk);
   const committed = readConfig(store);
-  const isCommitted = statedAlike(() => committed, desired);
+  const isCommitted = statedAlike(committed, desired);
   const look: Look = (path) => store.tree.glance(path);
   const { files, links, extras } = desired;
   const edits = extras?.edits ?? [];

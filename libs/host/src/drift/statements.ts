@@ -6,12 +6,12 @@ import { changeKey } from '../plan/changes.js';
 
 /** A test for entries that both configs state alike: there only the host can have changed. */
 export function statedAlike(
-  readCommitted: () => DesiredHost | undefined,
+  committed: DesiredHost | undefined,
   desired: DesiredHost,
 ): (entry: Pick<Change, 'kind' | 'name'>) => boolean {
   let both: Map<string, unknown>[] | undefined;
   return (entry) => {
-    both ??= [readCommitted() ?? emptyHost(''), desired].map(statements);
+    both ??= [committed ?? emptyHost(''), desired].map(statements);
     const [before, after] = both.map((stated) => stated.get(changeKey(entry)));
     return after !== undefined && isDeepStrictEqual(plain(after), plain(before));
   };

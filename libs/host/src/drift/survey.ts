@@ -50,7 +50,7 @@ export function surveyHost({ root, system }: HostOptions): Survey {
   if (!config) return { drift: [], etcWasReset: false, interests };
 
   const findings = new Findings();
-  const plan = planDespiteProblems(store, config, 0, findings);
+  const plan = planDespiteProblems(store, config, config, 0, findings);
   const drift = driftIn(plan, config, findings);
   return {
     config,

@@ -62,8 +62,8 @@ export function planChange(
   overwritten?: ReadonlySet<string>,
 ): ChangePlan {
   const findings = new Findings();
-  const plan = planDespiteProblems(store, desired, serial, findings, overwritten);
   const committed = readConfig(store);
+  const plan = planDespiteProblems(store, desired, committed, serial, findings, overwritten);
   checkRequirements(desired, committed, { tree: store.tree, ...plan }, findings);
   if (findings.problems.size > 0) throw new Refusal([...findings.problems]);
   const restoring = restoredEntries(plan.steps, plan.previous?.paths ?? []);
@@ -90,13 +90,14 @@ export function planChange(
 export function planDespiteProblems(
   store: Store,
   stated: DesiredHost,
+  committed: DesiredHost | undefined,
   serial: number,
   findings: Findings,
   overwritten: ReadonlySet<string> = new Set(),
 ): Plan {
   const desired = withDerivedFiles(stated);
   const previous = desired.undoKept ? withoutKeep(readRecord(store)) : readRecord(store);
-  findings.isCommitted = statedAlike(() => readConfig(store), stated);
+  findings.isCommitted = statedAlike(committed, stated);
   const baked = inheritBaked(store.tree, previous, serial, findings);
   const renewed = renewOriginals(store, previous, overwritten, serial);
   const recorded = [...renewed.paths, ...baked.paths];
