@@ -1,6 +1,7 @@
 import { messageOf } from '@hostkeel/host-model';
 import type { Effect, Occasion } from '../effects/effect.js';
 import { rebootsLeft } from '../state/reboots.js';
+import { Interrupted } from '../system/system.js';
 import { decideArguments } from './decide.js';
 import { minus, runningArguments } from './lists.js';
 import { lengthProblem, orderWarnings, problemWith } from './problems.js';
@@ -51,7 +52,10 @@ export async function planKernelArguments(occasion: Occasion): Promise<Effect> {
   for (const warning of orderWarnings(decision)) findings.warn(FIELD, warning);
   const lists = await tool
     .resolve({ own, from: had, to: added, switchesImage }, programs)
-    .catch((error: unknown) => `${backEnd}: ${messageOf(error)}`);
+    .catch((error: unknown) => {
+if (error instanceof Interrupted) throw error;
+return `${backEnd}: ${messageOf(error)}`;
+});
   if (typeof lists === 'string') return cannot(lists);
 
   const { apply, undo, fallback } = lists;

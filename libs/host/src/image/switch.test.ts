@@ -4,6 +4,7 @@ import { crashingDisk } from '../../test/faults.js';
 import { etcOf, image, ImageHost } from '../../test/image-host.js';
 import { quickDisk } from '../../test/scratch.js';
 import { StalePlan, Unfinished } from '../host.js';
+import { Interrupted } from '../system/system.js';
 
 const FILES = [file('/etc/app/a', 'a'), file('/etc/stock', 'ours')];
 const BAKED = { baked: { '/etc/app/a': 'a', '/etc/stock': 'ours' } };
@@ -46,6 +47,25 @@ describe.each(['bootc', 'rpm-ostree'])('an image, with a stand-in for %s', (tool
       expect.stringMatching(/^spec.osImageURL: .* cannot stage .*unauthorized.*auth.json/),
     ]);
     expect(s.has('/var/lib/hostkeel')).toBe(false);
+  });
+
+  it('does not refuse an image because its pull was told to stop', async () => {
+    const s = new ImageHost(tool);
+    s.intercept = (line) => {
+      if (line.includes(image(1))) throw new Interrupted('told to stop');
+    };
+    await expect(s.host.prepare(on(1))).rejects.toThrow(Interrupted);
+  });
+
+  it('goes on with a switch whose arming was told to stop', async () => {
+    const s = new ImageHost(tool);
+    s.intercept = (line) => {
+      if (/--from-downloaded|--unlock/.test(line)) throw new Interrupted('told to stop');
+    };
+    await expect(s.begin(on(1, []), REBOOT)).rejects.toThrow('told to stop');
+    s.intercept = () => undefined;
+    await s.host.resume();
+    expect(s.os.booted.image).toBe(image(1));
   });
 
   it('refuses an image for another architecture, and leaves it unarmed', async () => {

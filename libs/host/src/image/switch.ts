@@ -49,7 +49,7 @@ export class Switch {
 
   #run(program: readonly string[]): Promise<string> {
     return this.#programs.run(program).catch((error: unknown) => {
-      throw new Error(`${program.join(' ')} failed: ${messageOf(error)}`);
+      throw new Error(`${program.join(' ')} failed: ${messageOf(error)}`, { cause: error });
     });
   }
 

@@ -1,6 +1,7 @@
 import { config, file } from '../../test/configs.js';
 import { Scratch, STATE } from '../../test/scratch.js';
 import { openHost, surveyKernel } from '../index.js';
+import { Interrupted } from '../system/system.js';
 import { afterMoves, requestFor, stillOurs } from './ledger.js';
 
 const at = (version, more = {}) => ({ version, held: false, automatic: false, ...more });
@@ -43,6 +44,12 @@ class PackageHost extends Scratch {
 }
 
 describe('the planner', () => {
+  it('does not refuse a package because its download was told to stop', async () => {
+    const s = new PackageHost();
+    s.packages.resolve = () => Promise.reject(new Interrupted('told to stop'));
+    await expect(s.host.prepare(config('c', { extensions: ['a'] }))).rejects.toThrow(Interrupted);
+  });
+
   it('asks nothing for a config with no packages, and resolves nothing for one that is met', async () => {
     const s = new PackageHost();
     await s.apply(config('c', { files: [file('/etc/a', 'a')] }));

@@ -1,4 +1,3 @@
-import { describe, expect, it } from 'vitest';
 import { findServing as forArguments } from '../boot/serving.js';
 import { chooseImage } from '../image/choose.js';
 import { findServing as forPackages } from '../packages/serving.js';
