@@ -53,9 +53,9 @@ export async function planKernelArguments(occasion: Occasion): Promise<Effect> {
   const lists = await tool
     .resolve({ own, from: had, to: added, switchesImage }, programs)
     .catch((error: unknown) => {
-if (error instanceof Interrupted) throw error;
-return `${backEnd}: ${messageOf(error)}`;
-});
+      if (error instanceof Interrupted) throw error;
+      return `${backEnd}: ${messageOf(error)}`;
+    });
   if (typeof lists === 'string') return cannot(lists);
 
   const { apply, undo, fallback } = lists;
