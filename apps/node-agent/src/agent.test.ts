@@ -3,6 +3,7 @@ import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writ
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { isDeepStrictEqual, promisify } from 'node:util';
+import { Adoption } from '@hostkeel/contracts';
 import { openHost, recordingSystem } from '@hostkeel/host';
 import { emptyHost } from '@hostkeel/host-model';
 import { eventually, scratchDirectory } from '@hostkeel/testing';
@@ -99,6 +100,25 @@ it('introduces an untouched host without writing to it', async () => {
   await agent.reported('idle');
   expect(agent.reports[0].idle).toEqual({ config: '', installation: '' });
   expect(existsSync(join(agent.root, 'var'))).toBe(false);
+});
+
+it.each([
+  ['refuses an update', 0, ['refused']],
+  ['leaves alone an update that may have been granted', 1, []],
+])('says that the state is of a newer format, and %s', async (_, revision, cases) => {
+  const root = scratchDirectory('host');
+  mkdirSync(join(root, 'var/lib/hostkeel/transaction'), { recursive: true });
+  writeFileSync(join(root, 'var/lib/hostkeel/format'), '2\n');
+  const tree = async () => (await promisify(execFile)('find', [root, '-printf', '%p %i %C@\n'])).stdout;
+  const before = await tree();
+  const agent = startAgent({ root });
+  agent.assign({ adoption: Adoption.ADOPTION_DONE, update: { ...update, revision } });
+  const message = expect.stringMatching(/format 2, from a newer Hostkeel.*upgrade Hostkeel/);
+  await agent.observed({ unmet: [message] });
+  await agent.reported(...cases);
+  await agent.stop();
+  expect(agent.reports.slice(0, 1).map(({ refused }) => refused.reason)).toEqual(cases.map(() => message));
+  expect(await tree()).toBe(before);
 });
 
 it('changes nothing until the answer to its own report is a grant', async () => {

@@ -1,5 +1,13 @@
 import type { Assignment } from '@hostkeel/contracts';
-import { type Host, openHost, originOf, type Progress, type System } from '@hostkeel/host';
+import {
+  type Host,
+  type HostState,
+  openHost,
+  originOf,
+  type Progress,
+  Refusal,
+  type System,
+} from '@hostkeel/host';
 import { backoffMs, messageOf } from '@hostkeel/host-model';
 import type { BackEnd } from '@hostkeel/plugin-api';
 import type { Logger } from '@hostkeel/service';
@@ -122,7 +130,7 @@ export class Agent {
 
   /** Resolves with when to take the next step, if that is before there is news. */
   async #step(assignment: Assignment | undefined): Promise<number | undefined> {
-    const state = await this.#host.state();
+    const state = await this.#stateOrRefuse(assignment);
     const held = state.held === true || assignment?.hold === true;
     // A half-done change is settled first, whether or not the cluster can be reached.
     if (state.open) {
@@ -141,6 +149,19 @@ export class Agent {
     if (step.do === 'report') await this.services.report(step.report);
     const started = step.do === 'update' ? await this.#updater.start(step.update, assignment) : undefined;
     return started ? this.#follow(started) : upkeepMs;
+  }
+
+  async #stateOrRefuse(assignment: Assignment | undefined): Promise<HostState> {
+    try {
+      return await this.#host.state();
+    } catch (error) {
+      // A refusal takes a grant back. Past revision 0, the newer release that wrote this state may have used one.
+      if (error instanceof Refusal && assignment?.update?.revision === 0) {
+        const refused = { claim: assignment.update.claim, revision: 0, reason: error.message };
+        await this.services.report({ $case: 'refused', refused });
+      }
+      throw error;
+    }
   }
 
   async #follow(progress: Progress | undefined): Promise<number> {

@@ -4,6 +4,7 @@ import {
   type HostOptions,
   type HostState,
   type Interests,
+  Refusal,
   surveyHost,
   surveyKernel,
   watchHost,
@@ -66,14 +67,33 @@ export class HostMonitor {
   async refresh(): Promise<Observation> {
     // The watches come first, so that a change is either seen by the scan or reported after it.
     this.#watch();
-    const { current, held = false } = await this.host.state();
+    let state: HostState;
+    try {
+      state = await this.host.state();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // The state is a newer release's. Nothing else can be known, and the node's status must say why.
+      const held = this.latest?.held ?? false;
+      return this.#publish({
+        current: undefined,
+        drift: [],
+        unmet: [error.message],
+        etcWasReset: false,
+        held,
+      });
+    }
+    const { current, held = false } = state;
     const kernel = await surveyKernel(this.options);
     const { drift: files, etcWasReset, interests } = surveyHost(this.options);
     const drift = files && kernel ? [...files, ...kernel.drift] : (this.latest?.drift ?? []);
     const unmet = kernel?.unmet ?? this.latest?.unmet ?? [];
     if (!isDeepStrictEqual(interests, this.#interests)) this.#noteChange();
     this.#interests = interests;
-    const observation = { current, drift, unmet, etcWasReset, held };
+    return this.#publish({ current, drift, unmet, etcWasReset, held });
+  }
+
+  #publish(observation: Observation): Observation {
+    const { drift } = observation;
     if (this.latest && isDeepStrictEqual(observation, this.latest)) return this.latest;
     if (drift.length > 0)
       this.log.warn({ count: drift.length, drift: drift.slice(0, 10) }, 'the host has drifted');
