@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 import { credentials, Metadata, status } from '@grpc/grpc-js';
 import { Nodes } from '@hostkeel/api';
 import { ConfigServiceClient, decodeConfig, PolicyServiceClient } from '@hostkeel/contracts';
 import { describeWith, eventually } from '@hostkeel/testing';
-import { files, machineConfig, UPSTREAM, useLab } from '../test/lab.js';
+import { customPool, files, machineConfig, UPSTREAM, useLab } from '../test/lab.js';
 import { permissionCases } from '../test/permission-cases.js';
 
 describeWith(['kubernetes', 'redis'], "an agent's token", () => {
@@ -17,9 +18,22 @@ describeWith(['kubernetes', 'redis'], "an agent's token", () => {
     const policy = new PolicyServiceClient(lab.cluster.policyAddress, channel, options);
     const renderer = new ConfigServiceClient(lab.cluster.rendererAddress, channel, options);
     clients.push(policy, renderer);
+    return callsOf(policy, renderer, token);
+  }
+
+  function callsOf(policy, renderer, token) {
+    const watches = new Set();
     const metadata = new Metadata();
     if (token) metadata.set('authorization', `Bearer ${token.trim()}`);
     return {
+      /** Another token on the same connections. */
+      as: (other) => callsOf(policy, renderer, other),
+      watch(node) {
+        const call = policy.watchAssignment({ node }, metadata);
+        watches.add(call);
+        return call.toArray().finally(() => watches.delete(call));
+      },
+      hangUp: () => watches.forEach((call) => call.cancel()),
       report: (node, $case, body) =>
         new Promise((resolve, reject) =>
           policy.report({ node, report: { $case, [$case]: body } }, metadata, (error, answer) =>
@@ -135,6 +149,46 @@ describeWith(['kubernetes', 'redis'], "an agent's token", () => {
       code: status.UNAVAILABLE,
     });
   });
+
+  it('is refused when it floods both services, while other nodes finish a rollout', async () => {
+    const { worker } = agents;
+    const pool = { 'node-role.kubernetes.io/calm': '' };
+    await lab.apply(customPool('calm'));
+    const stranger = (index) => worker.as(`made-up-${index}`);
+    const drift = (index) => ({ drift: [], driftCount: index % 2, held: false, unmet: [] });
+    const floods = {
+      reports: (index) => worker.report('worker-1', 'observed', drift(index)),
+      configs: () => worker.fetch(worker.update.config),
+      streams: () => worker.watch('worker-1'),
+      tokens: (index) => stranger(index).report('worker-1', 'applied', { claim: '' }),
+    };
+    const refused = new Set();
+    let flooding = true;
+    const flood = Object.entries(floods).flatMap(([kind, call]) =>
+      Array.from({ length: 20 }, async (_, lane) => {
+        for (let index = lane; flooding; index += 21) {
+          await call(index).catch(({ code }) => code === status.RESOURCE_EXHAUSTED && refused.add(kind));
+          // The flood shares its cores with the cluster.
+          await delay(refused.has(kind) ? 200 : 0);
+        }
+      }),
+    );
+    try {
+      await eventually(() => expect([...refused].sort()).toEqual(Object.keys(floods).sort()));
+      for (const node of ['calm-1', 'calm-2']) await lab.cluster.addNode(node, { labels: pool });
+      await lab.apply(machineConfig('60-calm', files({ '/etc/calm': 'done' }), 'calm'));
+      await eventually(() =>
+        expect(['calm-1', 'calm-2'].map((node) => lab.read(node, '/etc/calm'))).toEqual(['done', 'done']),
+      );
+      await lab.converged(['50-worker', '60-calm'], 'calm');
+    } finally {
+      flooding = false;
+      worker.hangUp();
+      await Promise.all(flood);
+    }
+    await eventually(() => worker.report('worker-1', 'observed', drift(0)));
+    await eventually(() => worker.assignment('worker-1'));
+  }, 120_000);
 
   describe('beside the other accounts', () => permissionCases(lab));
 });

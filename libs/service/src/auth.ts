@@ -1,12 +1,15 @@
 import { createHash } from 'node:crypto';
 import type { TokenReview } from '@hostkeel/api';
 import { status } from '@grpc/grpc-js';
-import { RpcError } from './grpc-server.js';
+import { ReviewQueue } from './review-queue.js';
+import { RpcError } from './rpc-error.js';
 
 export const TOKEN_AUDIENCE = 'hostkeel';
 const NODE_NAME_CLAIM = 'authentication.kubernetes.io/node-name';
 /** How long a revoked token may still be accepted. */
 const REVIEW_LIFETIME_MS = 60_000;
+/** Tokens rotate, so the longest unreviewed are forgotten beyond this many. */
+const MAX_KNOWN_TOKENS = 20_000;
 
 type Review = TokenReview['status'];
 
@@ -45,20 +48,38 @@ export function nodeOfReview(review: Review = {}): string {
   return node;
 }
 
+/** `connection` names where the call came from, and is asked only about a token that is new. */
+export type Authenticate = (token: string, connection?: () => string) => Promise<string>;
+
 /** Turns a token into its caller's name, asking the API server about each token once a minute. */
 export function authenticator(
   review: (token: string) => Promise<Review>,
   callerOf: CallerRule,
-): (token: string) => Promise<string> {
-  const known = new Map<string, string>();
-  return async (token) => {
-    const key = createHash('sha256').update(token).digest('base64');
-    let caller = known.get(key);
-    if (caller === undefined) {
-      caller = callerOf(await review(token));
-      known.set(key, caller);
-      setTimeout(() => known.delete(key), REVIEW_LIFETIME_MS).unref();
-    }
+): Authenticate {
+  const known = new Map<string, { caller: string; untilMs: number }>();
+  const pending = new Map<string, Promise<string>>();
+  const strangers = new ReviewQueue();
+
+  async function ask(token: string, key: string): Promise<string> {
+    const answer = await review(token);
+    known.delete(key);
+    const caller = callerOf(answer);
+    known.set(key, { caller, untilMs: performance.now() + REVIEW_LIFETIME_MS });
+    if (known.size > MAX_KNOWN_TOKENS) known.delete(known.keys().next().value ?? '');
     return caller;
+  }
+
+  return async (token, connection) => {
+    const key = createHash('sha256').update(token).digest('base64');
+    const last = known.get(key);
+    if (last && performance.now() < last.untilMs) return last.caller;
+    let answer = pending.get(key);
+    if (!answer) {
+      // A token that was valid the last time does not queue, so no flood delays an agent that is at work.
+      const asked = last ? ask(token, key) : strangers.run(connection?.() ?? '', () => ask(token, key));
+      answer = asked.finally(() => pending.delete(key));
+      pending.set(key, answer);
+    }
+    return answer;
   };
 }
