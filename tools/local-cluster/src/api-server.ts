@@ -2,14 +2,26 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { dump } from 'js-yaml';
 import { auditFlags } from './audit/flags.js';
-import { createSigningKey, createTlsFiles } from './certificates.js';
+import { createSigningKey, createTlsFiles, type TlsFiles } from './certificates.js';
 import { launchEtcd } from './etcd.js';
 import { flags } from './flags.js';
 import { request } from './http.js';
 import { LOOPBACK } from './ports.js';
 import type { Supervisor } from './supervisor.js';
 
+/** Given the `host:port` of each replica of a server, gives the one that its clients are to dial. */
+export type Front = (server: string, addresses: string[]) => Promise<string>;
+
+export interface ApiServerOptions {
+  /** Stands between the API server and etcd, and between the services' replicas and their clients. */
+  front?: Front;
+  /** Stores every object as JSON, for whoever reads etcd directly. */
+  storeJson?: boolean;
+}
+
 export interface ApiServer {
+  /** Its certificate serves a client too. */
+  etcd: { url: string; tls: TlsFiles };
   url: string;
   caFile: string;
   signingKeyFile: string;
@@ -20,7 +32,11 @@ export interface ApiServer {
   kubeconfig: (token?: string) => string;
 }
 
-export async function launchApiServer(supervisor: Supervisor, program: string): Promise<ApiServer> {
+export async function launchApiServer(
+  supervisor: Supervisor,
+  program: string,
+  { front, storeJson }: ApiServerOptions = {},
+): Promise<ApiServer> {
   const { layout } = supervisor;
   const etcd = await launchEtcd(supervisor);
   const port = await supervisor.port();
@@ -35,7 +51,8 @@ export async function launchApiServer(supervisor: Supervisor, program: string): 
     name: 'kube-apiserver',
     program,
     args: flags({
-      'etcd-servers': etcd.url,
+      'etcd-servers': front ? `https://${await front('etcd', [new URL(etcd.url).host])}` : etcd.url,
+      ...(storeJson && { 'storage-media-type': 'application/json' }),
       'etcd-cafile': etcd.tls.caFile,
       'etcd-certfile': etcd.tls.certFile,
       'etcd-keyfile': etcd.tls.keyFile,
@@ -69,6 +86,7 @@ export async function launchApiServer(supervisor: Supervisor, program: string): 
   });
 
   return {
+    etcd,
     url,
     caFile: tls.caFile,
     signingKeyFile,

@@ -25,25 +25,30 @@ export async function launchBuilds(
   await kubectl(['create', '--filename', workspacePath(`deploy/manifests/hostkeel/${BUILDER}.yaml`)]);
   await Promise.all([
     launchReplicas(wiring, 'secret-canonicalizer', replicas['secret-canonicalizer']).then(([address = '']) =>
-      launchBuilderRunner(wiring, address),
+      launchBuilder(wiring, address, replicas),
     ),
-    launchWorker(wiring, 'build-controller'),
+    launchWorker(wiring, 'build-controller', replicas),
     pods && !whyNoBuildah() && launchJobRunner(supervisor, api),
   ]);
 }
 
-/** Stands in for the Deployment's pod: it runs machine-os-builder while the Deployment is scaled up. */
-async function launchBuilderRunner(wiring: Wiring, canonicalizerAddress: string): Promise<void> {
+/** A runner stands in for the Deployment's pod while that is scaled up. A stated number of replicas always run. */
+async function launchBuilder(
+  wiring: Wiring,
+  canonicalizerAddress: string,
+  replicas: Replicas,
+): Promise<void> {
   const { supervisor, api, tls } = wiring;
   const { layout } = supervisor;
   const token = await accountToken(api, BUILDER, { audiences: ['hostkeel'] });
-  const builder = await processSettings(wiring, {
-    ...(await accountSettings(wiring, BUILDER)),
+  const env = {
     HOSTKEEL_CANONICALIZER_ADDRESS: canonicalizerAddress,
     HOSTKEEL_CA_FILE: tls.caFile,
     HOSTKEEL_TLS_SERVER_NAME: 'localhost',
     HOSTKEEL_TOKEN_FILE: layout.secret(`${BUILDER}.token`, token),
-  });
+  };
+  if (replicas[BUILDER] !== undefined) return launchWorker(wiring, BUILDER, replicas, env);
+  const builder = await processSettings(wiring, { ...(await accountSettings(wiring, BUILDER)), ...env });
   const deployment = `/apis/apps/v1/namespaces/${NAMESPACE}/deployments/${BUILDER}`;
   await launchStandIn(supervisor, api, 'builder-runner', 'deployment-runner', {
     args: [deployment, bundlePath(BUILDER), join(layout.logs, `${BUILDER}.log`)],

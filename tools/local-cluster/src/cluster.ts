@@ -3,7 +3,7 @@ import { MACHINE_CONFIG_GROUP, type MachineConfigPool, type Taint } from '@hostk
 import { ETCD, KUBERNETES, missingPrograms, MissingProgramsError, REDIS } from '@hostkeel/programs';
 import { installAccounts, nodeToken } from './accounts.js';
 import { registerAdmission } from './admission.js';
-import type { ApiServer } from './api-server.js';
+import type { ApiServer, ApiServerOptions } from './api-server.js';
 import { launchBuilds } from './builds.js';
 import { createTlsFiles } from './certificates.js';
 import { type ControlPlane, launchControllerManager, launchControlPlane } from './control-plane.js';
@@ -23,7 +23,7 @@ import { Supervisor } from './supervisor.js';
 // More at once only makes each slower, until one misses its deadline.
 const AGENTS_AT_ONCE = 8;
 
-export interface ClusterOptions {
+export interface ClusterOptions extends ApiServerOptions {
   dir: string;
   nodes: number;
   /** Added to the environment of every Hostkeel process. */
@@ -37,6 +37,8 @@ export interface ClusterOptions {
   /** Registers the webhook, so that bad objects are refused and never stored. */
   admission?: boolean;
   replicas?: Replicas;
+  /** By project, a bundle to run in place of the one in dist/. */
+  bundles?: Record<string, string>;
 }
 
 export interface NodeOptions {
@@ -52,6 +54,7 @@ export interface Cluster extends ControlPlane, ServiceAddresses {
   nodes: string[];
   hostRoot: (node: string) => string;
   redisUrl: string;
+  etcd: ApiServer['etcd'];
   /** The authority behind the services' gRPC certificate. */
   caFile: string;
   /** The API server, as `https://host:port`, and the authority behind its certificate. */
@@ -80,19 +83,20 @@ export function requirePrograms(): void {
 export async function launchCluster(supervisor: Supervisor, options: ClusterOptions): Promise<Cluster> {
   const { layout } = supervisor;
   const [{ controlPlane, api }, redis, tls] = await Promise.all([
-    launchControlPlane(supervisor),
+    launchControlPlane(supervisor, options),
     launchRedis(supervisor),
     createTlsFiles(layout, 'services'),
   ]);
   await installAccounts(api, controlPlane.kubectl);
   const webhookAddress = options.admission ? `${LOOPBACK}:${await supervisor.port()}` : undefined;
-  const wiring = { supervisor, api, webhookAddress, redisUrl: redis.url, tls, env: options.env };
+  const { env, front, bundles } = options;
+  const wiring = { supervisor, api, webhookAddress, redisUrl: redis.url, tls, env, front, bundles };
   const [addressesFor] = await Promise.all([
     launchServices(wiring, options.replicas),
     launchControllerManager(supervisor, api),
     options.pods && launchPodSupport(supervisor, api),
     options.builds && launchBuilds(wiring, controlPlane.kubectl, options),
-    options.scc && launchWorker(wiring, 'scc-reconciler'),
+    options.scc && launchWorker(wiring, 'scc-reconciler', options.replicas),
   ]);
   if (webhookAddress) await registerAdmission(wiring, webhookAddress);
 
@@ -124,6 +128,7 @@ export async function launchCluster(supervisor: Supervisor, options: ClusterOpti
     nodes,
     hostRoot: (node) => layout.hostRoot(node),
     redisUrl: redis.url,
+    etcd: api.etcd,
     caFile: tls.caFile,
     apiUrl: api.url,
     apiCaFile: api.caFile,

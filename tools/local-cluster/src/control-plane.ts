@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { findPrograms, KUBERNETES, workspacePath } from '@hostkeel/programs';
-import { type ApiServer, launchApiServer } from './api-server.js';
+import { type ApiServer, type ApiServerOptions, launchApiServer } from './api-server.js';
 import { flags } from './flags.js';
 import type { Layout } from './layout.js';
 import { cleanEnvironment, type ClusterProcess } from './managed-process.js';
@@ -32,10 +32,11 @@ export function startControlPlane(dir: string, { pods = false } = {}): Promise<C
 
 export async function launchControlPlane(
   supervisor: Supervisor,
+  options?: ApiServerOptions,
 ): Promise<{ controlPlane: ControlPlane; api: ApiServer }> {
   const { layout } = supervisor;
   const programs = findPrograms(KUBERNETES);
-  const api = await launchApiServer(supervisor, programs['kube-apiserver']);
+  const api = await launchApiServer(supervisor, programs['kube-apiserver'], options);
   writeFileSync(layout.kubeconfig, api.kubeconfig(), { mode: 0o600 });
   mkdirSync(dirname(layout.kubectl), { recursive: true });
   rmSync(layout.kubectl, { force: true });

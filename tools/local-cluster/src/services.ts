@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { bundlePath } from '@hostkeel/programs';
 import { accountToken, nodeToken } from './accounts.js';
-import type { ApiServer } from './api-server.js';
+import type { ApiServer, Front } from './api-server.js';
 import type { TlsFiles } from './certificates.js';
 import { request } from './http.js';
 import { LOOPBACK } from './ports.js';
@@ -18,6 +18,8 @@ export interface Wiring {
   webhookAddress?: string;
   /** The caller's settings, which win over the cluster's. */
   env?: Environment;
+  front?: Front;
+  bundles?: Record<string, string>;
 }
 
 export interface ServiceAddresses {
@@ -26,9 +28,10 @@ export interface ServiceAddresses {
 }
 
 type Service = 'config-renderer' | 'policy-service' | 'secret-canonicalizer';
+type Worker = 'scc-reconciler' | 'build-controller' | 'machine-os-builder';
 
 /** How many processes a service has, if not one. The second is named `<service>-2`. */
-export type Replicas = Partial<Record<Service, number>>;
+export type Replicas = Partial<Record<Service | Worker, number>>;
 
 /** Returns the addresses for the nth agent, from 0. Agents take the replicas in turn. */
 export async function launchServices(
@@ -61,19 +64,33 @@ export async function launchAgent(wiring: Wiring, addresses: ServiceAddresses, n
   });
 }
 
-export async function launchReplicas(wiring: Wiring, service: Service, count = 1): Promise<string[]> {
+function replicaNames(service: string, count = 1): string[] {
   if (!Number.isInteger(count) || count < 1) {
     throw new Error(`${service} cannot have ${count} replicas. Give a whole number from 1.`);
   }
-  const names = Array.from({ length: count }, (_, index) =>
-    index === 0 ? service : `${service}-${index + 1}`,
+  return Array.from({ length: count }, (_, index) => (index === 0 ? service : `${service}-${index + 1}`));
+}
+
+/** Returns the addresses that clients dial. */
+export async function launchReplicas(wiring: Wiring, service: Service, count?: number): Promise<string[]> {
+  const addresses = await Promise.all(
+    replicaNames(service, count).map((name) => launchService(wiring, name, service)),
   );
-  return Promise.all(names.map((name) => launchService(wiring, name, service)));
+  return wiring.front ? [await wiring.front(service, addresses)] : addresses;
 }
 
 /** For a service that serves no gRPC. */
-export async function launchWorker(wiring: Wiring, service: string): Promise<void> {
-  await launch(wiring, service, service, await accountSettings(wiring, service));
+export async function launchWorker(
+  wiring: Wiring,
+  service: Worker,
+  replicas: Replicas = {},
+  env: Environment = {},
+): Promise<void> {
+  await Promise.all(
+    replicaNames(service, replicas[service]).map(async (name) =>
+      launch(wiring, name, service, { ...(await accountSettings(wiring, service, name)), ...env }),
+    ),
+  );
 }
 
 /** Returns the address of its gRPC server. */
@@ -118,7 +135,7 @@ export async function processSettings(
 }
 
 export async function launch(wiring: Wiring, name: string, project: string, env: Environment): Promise<void> {
-  const bundle = bundlePath(project);
+  const bundle = wiring.bundles?.[project] ?? bundlePath(project);
   if (!existsSync(bundle)) throw new Error(`${bundle} is missing. Run "npm run build".`);
   const settings = await processSettings(wiring, env);
   await wiring.supervisor.start({
