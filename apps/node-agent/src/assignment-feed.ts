@@ -7,6 +7,8 @@ import type { Bell } from './bell.js';
 import type { Services } from './services.js';
 
 const MAX_RECONNECT_MS = 10_000;
+/** A replica that goes ends the streams of all its agents at once. They come back over this long. */
+const SPREAD_MS = 2000;
 
 /** The node's latest assignment, from a stream that is opened again whenever it ends. */
 export class AssignmentFeed {
@@ -24,11 +26,13 @@ export class AssignmentFeed {
   async run(signal: AbortSignal): Promise<void> {
     const stopped = (): boolean => signal.aborted;
     for (let failures = 0; !stopped(); failures++) {
+      let spreadMs = 0;
       try {
         for await (const { preview, ...assignment } of this.services.assignments()) {
           if (!this.connected) this.log.info({ pool: assignment.pool }, 'connected to policy-service');
           this.connected = true;
           failures = 0;
+          spreadMs = SPREAD_MS;
           const asksAnew = preview?.uid !== this.preview?.uid;
           if (!asksAnew || !isDeepStrictEqual(assignment, this.latest)) this.latest = assignment;
           this.preview = preview;
@@ -38,9 +42,8 @@ export class AssignmentFeed {
         this.connected = false;
         if (!stopped()) this.log.warn({ cause: messageOf(error) }, 'cannot reach policy-service; retrying');
       }
-      await delay(backoffMs(failures, MAX_RECONNECT_MS, Math.random()), undefined, { signal }).catch(
-        () => undefined,
-      );
+      const waitMs = backoffMs(failures, MAX_RECONNECT_MS, Math.random()) + spreadMs * Math.random();
+      await delay(waitMs, undefined, { signal }).catch(() => undefined);
     }
   }
 }
