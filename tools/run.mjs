@@ -110,7 +110,7 @@ if (!onlyStopping) {
 
 // npm runs a script at the root of the package, but a relative --dir starts where the user typed it.
 const { INIT_CWD, npm_lifecycle_event: script } = process.env;
-if (command === 'cluster' && script === command && INIT_CWD) process.chdir(INIT_CWD);
+if (['cluster', 'chaos'].includes(command) && script === command && INIT_CWD) process.chdir(INIT_CWD);
 
 // In this process, so that signals and the exit status need no relaying.
 void import(pathToFileURL(program).href);
