@@ -1,6 +1,7 @@
 import { bytes, type Origin } from '../disk/writer.js';
 import { JOURNAL, STATE } from '../state/layout.js';
 import type { Store } from '../state/store.js';
+import { readWhole } from '../transaction/journal.js';
 import { decodeLines, encodeLines } from '../transaction/lines.js';
 import type { Inverse } from './effect.js';
 
@@ -13,7 +14,7 @@ export function inverseFiles(inverses: readonly Inverse[]): Record<string, Origi
 }
 
 export function readInverses(store: Store): Inverse[] {
-  const lines = decodeLines(store.text(STATE.transaction, JOURNAL.inverses) ?? '');
+  const lines = decodeLines(readWhole(store, JOURNAL.inverses) ?? '');
   return lines.map(([label = '', ...program]) => ({ label, program }));
 }
 

@@ -82,8 +82,16 @@ export function undoWords(
   );
 }
 
+/** Refuses a list that is cut short within a line, which would name another path or command, or has stray bytes. */
+export function readWhole(store: Store, name: string): string | undefined {
+  const text = store.tree.text(store.path(STATE.transaction, name));
+  if (text && (!text.endsWith('\n') || /[^\w./:@ \n\\-]|\\(?!0[0-3][0-7]{2})/.test(text)))
+    throw store.damaged(STATE.transaction, name);
+  return text;
+}
+
 function readList<T>(store: Store, name: string, line: z.ZodType<T>): T[] {
-  const text = store.text(STATE.transaction, name);
+  const text = readWhole(store, name);
   const list = z.array(line).safeParse(text === undefined ? text : decodeLines(text));
   if (!list.success) throw store.damaged(STATE.transaction, name);
   return list.data;
@@ -104,7 +112,7 @@ export function theirsName(number: number | string): string {
 
 /** Undefined unless the step changed a file that others write too. */
 export function readEdits(store: Store, { number }: UndoStep): Edit[] | undefined {
-  const text = store.text(STATE.transaction, editsName(number));
+  const text = readWhole(store, editsName(number));
   const edits = text === undefined ? undefined : decodeEdits(text);
   if (text !== undefined && !edits) throw store.damaged(STATE.transaction, editsName(number));
   return edits;
