@@ -3,6 +3,7 @@ import { type FieldPath, MAX_INPUT_BYTES, type Position, type Problem, Unreadabl
 import { splitDocuments } from './split.js';
 import { decodeText, positionsIn } from './text.js';
 import { type Member, type Tree, TreeBuilder } from './tree.js';
+import { weightProblem } from './weight.js';
 
 /** One object of a file, whatever its kind. Nothing in it has been validated. */
 export interface Manifest {
@@ -18,11 +19,11 @@ export interface Manifests {
 
 /** Reads YAML or JSON as kubectl does. Lists are unwrapped, and empty documents are skipped. */
 export function readManifests(bytes: Uint8Array): Manifests {
-  if (bytes.length > MAX_INPUT_BYTES) {
-    const message = 'the file exceeds the input size limit of 64 MiB; split it';
-    return { manifests: [], problems: [{ line: 1, column: 1, severity: 'error', path: [], message }] };
-  }
+  if (bytes.length > MAX_INPUT_BYTES)
+    return refused('the file exceeds the input size limit of 64 MiB; split it');
   const { text = '', problems } = decodeText(bytes);
+  const tooMany = weightProblem(text);
+  if (tooMany) return refused(tooMany);
   const result: Manifests = { manifests: [], problems };
   const positionAt = positionsIn(text);
   const expansion = { values: 0, characters: 0 };
@@ -37,6 +38,10 @@ export function readManifests(bytes: Uint8Array): Manifests {
     }
   }
   return result;
+}
+
+function refused(message: string): Manifests {
+  return { manifests: [], problems: [{ line: 1, column: 1, severity: 'error', path: [], message }] };
 }
 
 function collect(tree: Tree, parsed: Parsed, result: Manifests, inherited: object = {}): void {

@@ -10,7 +10,7 @@ export function decodeText(input: Uint8Array): { text?: string; problems: Proble
   const decoded = isUtf16
     ? (mark === 'feff' ? Buffer.from(units).swap16() : units).toString('utf16le')
     : bytes.toString();
-  const text = decoded.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+  const text = withLineFeeds(decoded.replace(/^\ufeff/, ''));
   const problem = (severity: Problem['severity'], at: string, message: string): Problem[] => [
     { ...positionsIn(text)(text.indexOf(at)), severity, path: [], message },
   ];
@@ -32,6 +32,18 @@ export function decodeText(input: Uint8Array): { text?: string; problems: Proble
       'bytes that are not UTF-8 are read as U+FFFD; save the file as UTF-8',
     ),
   };
+}
+
+/** In pieces, because one replacement of millions of matches would fill the heap. */
+function withLineFeeds(text: string): string {
+  if (!text.includes('\r')) return text;
+  const pieces: string[] = [];
+  for (let start = 0, end; start < text.length; start = end) {
+    end = start + 65_536;
+    if (text[end] === '\n') end++;
+    pieces.push(text.slice(start, end).split(/\r\n?/).join('\n'));
+  }
+  return pieces.join('');
 }
 
 /** Turns offsets into positions. The lines are only indexed once a position is wanted. */

@@ -14,6 +14,7 @@ import { checkKept, KEPT_ANNOTATION, keptAnnotation } from './keep/kept.js';
 import { checkOsConflicts, mergeOsFields } from './os-fields.js';
 import { roleOf } from './pools.js';
 import { type Provenance, traceProvenance, withExtras } from './provenance.js';
+import { checkTotalSize } from './total-size.js';
 
 export interface RenderResult {
   /** Absent if any finding is an error. */
@@ -89,6 +90,7 @@ function conflictsIn(
 ): ConfigFinding[] {
   return [
     ...checkMerged(merged, provenance),
+    ...checkTotalSize(merged, provenance),
     ...checkOsConflicts(inputs),
     ...checkOverrides(provenance),
     ...checkExtrasConflicts(inputs, provenance),

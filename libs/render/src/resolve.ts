@@ -20,6 +20,7 @@ import { splitKernelArguments } from './os-fields.js';
 import { entryKey, STORAGE_SECTIONS } from './provenance.js';
 import { ignitionOf, partsOf, SECRET_MODE } from './rendered-config.js';
 import { allFilesOf } from './sources.js';
+import { MAX_TOTAL_BYTES, TOTAL_TOO_LARGE } from './total-size.js';
 
 /** Gives the bytes that a source holds, as stored. */
 export type ReadSource = (request: {
@@ -62,9 +63,12 @@ export async function resolveConfig(
   const kept = keptIn(rendered);
   const keepsPath = ({ path }: Directory): boolean => kept.has(entryKey('file', path));
   const files: DesiredFile[] = [];
+  let total = 0;
   // One at a time, so that a config with many remote files does not flood their server.
   for (const file of storage.files ?? []) {
     const desired = await resolveFile(file, keepsPath(file), read);
+    total += (desired.contents ?? desired.append)?.length ?? 0;
+    if (total > MAX_TOTAL_BYTES) throw new Error(printable(`file ${file.path}: ${TOTAL_TOO_LARGE}`));
     const secret = partsOf(file).some(({ source }) => secretSchemes.has(schemeOf(source) ?? ''));
     files.push(secret ? { ...desired, mode: desired.mode ?? SECRET_MODE, secret } : desired);
   }

@@ -170,6 +170,7 @@ it.each([
   ['admission', /another reason: no such kind/, { probe: { failure: 'no such kind' } }],
   ['nodes', /no working agent: a"/, { pods: [] }],
   ['nodes', /no working agent: a"/, (f) => (f.nodes[0].metadata.annotations = {})],
+  ['nodes', /5001 nodes, over the node limit of 5,000/, (f) => (f.nodes = Array(5001).fill(f.nodes[0]))],
   ['nodes', /in no pool: a"/, { pools: BUILT_IN_POOLS.slice(0, 1) }],
   ['nodes', /several custom pools: a"/, { pools: ['x', 'y'].map(customPool) }],
   ['nodes', /another installation.*adopt=true/, (f) => (f.crds[0].metadata.uid = 'newer')],

@@ -15,6 +15,9 @@ import { podsOf } from './workloads.js';
 
 const UNMANAGED: Outcome = { skipped: true, message: 'This installation manages no nodes' };
 
+/** That of Kubernetes itself. Nothing stops at it, since that would strand the nodes that are over. */
+const MAX_NODES = 5000;
+
 type Trouble = 'contested' | 'noPool' | 'foreign' | 'noAgent';
 
 const TROUBLES: [Trouble, problem: string, mend: string][] = [
@@ -67,6 +70,12 @@ export function checkNodes(facts: Facts): Outcome {
     const names = nodes.filter((_, index) => troubles[index] === trouble).map(({ name }) => name);
     return faultFor(names, problem, mend);
   });
+  if (nodes.length > MAX_NODES) {
+    faults.push({
+      problem: `There are ${nodes.length} nodes, over the node limit of 5,000; all are still managed`,
+      mend: 'move some to another cluster',
+    });
+  }
   return { message: `${plural(nodes.length, 'node')}, each adopted and in a pool`, faults };
 }
 
