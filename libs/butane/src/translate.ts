@@ -49,7 +49,7 @@ export function translateButane(object: Record<string, unknown>, options: Butane
     const plain = pathInButane(path, dialect.variant);
     return desugarer.origins.get(JSON.stringify(plain)) ?? plain;
   };
-  findings.push(...desugarer.findings);
+  for (const finding of desugarer.findings) findings.push(finding);
   // A field of the wrong type reads as absent, and is reported already.
   if (!hasErrors(findings)) findings.push(...checkVariant(converted));
   if (hasErrors(findings)) return { findings, sourcePath };

@@ -54,25 +54,25 @@ export function sshKeyProblem(text: string): string | undefined {
 
 function layoutProblem(line: string): string | undefined {
   const bare = withoutQuotedOptions(line);
-  const match = PUBLIC_KEY.exec(bare);
+  const match = matchKey(bare);
   if (ANOTHER_KEY.test(match?.[3] ?? ''))
     return 'two keys are on one line, so sshd would skip the second; give each its own line (in YAML, "sshKey: |")';
   if (/(?!\t)\p{Cc}/u.test(line)) return 'a key holds a control character; remove it';
-  if (!OPTIONS.test(bare.slice(0, match?.index).trim()))
+  if (!OPTIONS.test(bare.slice(0, match ? -match[0].length : undefined).trim()))
     return "the text before a key's type is not a list of sshd options; remove it";
   return undefined;
 }
 
 /** Names a key as `ssh-keygen -l` does. */
 export function describeKey(line: string): string {
-  const [, type, data = '', comment = ''] = PUBLIC_KEY.exec(line) ?? [];
+  const [, type, data = '', comment = ''] = matchKey(line) ?? [];
   if (!type || lineProblem(line)) return 'a malformed key';
   const digest = createHash('sha256').update(Buffer.from(data, 'base64')).digest('base64');
   return `${type} SHA256:${digest.replace('=', '')} ${comment}`.trim();
 }
 
 function lineProblem(line: string): string | undefined {
-  const [, type = '', data = ''] = PUBLIC_KEY.exec(withoutQuotedOptions(line)) ?? [];
+  const [, type = '', data = ''] = matchKey(withoutQuotedOptions(line)) ?? [];
   const count = FIELD_COUNTS.get(type);
   if (count === undefined && !type.includes('-cert-'))
     return 'is not a type such as ssh-ed25519 followed by base64';
@@ -83,8 +83,14 @@ function lineProblem(line: string): string | undefined {
     : `is not the ${type} key that it claims to be`;
 }
 
+/** A match runs to the end and crosses no line break. Trying before the last one would take quadratic time. */
+function matchKey(line: string): RegExpExecArray | null {
+  const lastBreak = Math.max(0, ...['\n', '\r', '\u2028', '\u2029'].map((each) => line.lastIndexOf(each)));
+  return PUBLIC_KEY.exec(line.slice(lastBreak));
+}
+
 function withoutQuotedOptions(line: string): string {
-  return line.replace(/="(?:\\"|[^"])*"/g, '');
+  return line.replace(/="[^"]*(?:(?<=\\)"[^"]*)*"/g, '');
 }
 
 function splitFields(blob: Buffer): Buffer[] | undefined {

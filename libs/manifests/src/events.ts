@@ -32,7 +32,7 @@ export function parseDocument(original: string, start: () => Position): Parsed {
       if (!(cause instanceof YAMLException)) throw cause;
       const { position = 0, line = 0, column = 0 } = cause.mark ?? {};
       const lineStart = position - column;
-      const inRun = run !== undefined && !/\n\s*\S.*\n/.test(text.slice(run.lastOffset, lineStart));
+      const inRun = run !== undefined && !/\n[^\S\n]*\S.*\n/.test(text.slice(run.lastOffset, lineStart));
       const here = positionAt(Math.min(position, text.trimEnd().length));
       const first = run && inRun ? run.first : here;
       if (cause.reason !== UNDER_INDENTED || padding.has(line + 1) || spent > MENDING_BUDGET) {

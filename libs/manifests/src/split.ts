@@ -16,7 +16,7 @@ export function splitDocuments(text: string): Chunk[] {
     const offset = text[start] === '\ufeff' ? start + 1 : start;
     const document = text.slice(offset, end);
     // A directive describes the document after it, and changes nothing in it that Kubernetes can use.
-    if (/^%YAML .*\s*$/.test(document.replace(/^#.*\n/gm, ''))) return;
+    if (document.includes('%YAML ') && /^%YAML .*(?:\n\s*)?$/.test(document.replace(/^#.*\n/gm, ''))) return;
     for (const chunk of splitJson(document, offset) ?? [{ text: document, offset }]) chunks.push(chunk);
   };
   for (const separator of text.matchAll(/(?<=^|\n)\ufeff?---(?:[ \t]+#[^\n]*|[ \t]*)(?:\n|$)/g)) {

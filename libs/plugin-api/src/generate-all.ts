@@ -50,7 +50,7 @@ export function generateAll(
       const { configs = [], findings } = runGenerator(generator, object, { pools, related });
       const kind = kindName(generator.input.resource);
       const owner = { generator: generator.name, kind, key: keyOf(object.metadata) };
-      result.findings.push(...findings);
+      for (const finding of findings) result.findings.push(finding);
       for (const config of configs.map((each) => withOwner(each, owner))) {
         const { name } = config.metadata;
         const holder = holders.get(name);

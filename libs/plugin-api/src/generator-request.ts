@@ -27,7 +27,7 @@ export function generatorPools(pools: readonly MachineConfigPool[]): GeneratorPo
 
 /** Any version of the kind counts. */
 export function isOfKind(object: { apiVersion?: string; kind?: string }, { group, kind }: Resource): boolean {
-  return object.kind === kind && (object.apiVersion?.replace(/\/?[^/]*$/, '') ?? group) === group;
+  return object.kind === kind && (object.apiVersion?.replace(/(?:^|\/)[^/]*$/, '') ?? group) === group;
 }
 
 export function readsField({ input }: Generator, field: string): boolean {

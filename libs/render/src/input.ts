@@ -87,7 +87,7 @@ export function readInput(machineConfig: MachineConfig, schemes?: Schemes): Read
   const { value, findings: misfits } = readShape(MACHINE_CONFIG, machineConfig, [], { homes: HOMES });
   const whole = value?.spec ?? {};
   const { additions, findings: unfit } = readAdditions(whole.hostkeel);
-  const found = [...misfits, ...checkOnDelete(annotations, whole), ...unfit];
+  let found = [...misfits, ...checkOnDelete(annotations, whole), ...unfit];
   const generated = annotations?.[ConfigAnnotation.generatedBy] !== undefined;
 
   function part(spec: Spec, specAt: FieldPath, stated: Extras, extrasAt: FieldPath): Input {
@@ -100,7 +100,7 @@ export function readInput(machineConfig: MachineConfig, schemes?: Schemes): Read
       entries,
       findings,
     } = parseConfig(spec.config, [...specAt, 'config'], HOMES, schemes);
-    found.push(...checkOsFields(spec, specAt, generated), ...findings, ...checkSources(name, entries));
+    found = found.concat(checkOsFields(spec, specAt, generated), findings, checkSources(name, entries));
     return {
       name,
       generated,

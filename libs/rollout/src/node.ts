@@ -168,9 +168,11 @@ export function isUnavailable(node: NodeView): boolean {
 
 /** Zone by zone, or by another label, and nodes without it last; the oldest first within each. */
 export function rolloutOrder(key: string = Label.zone): (a: NodeView, b: NodeView) => number {
+  const domain = ({ labels }: NodeView): string | undefined =>
+    Object.hasOwn(labels, key) ? labels[key] : undefined;
   return (a, b) =>
-    Number(a.labels[key] === undefined) - Number(b.labels[key] === undefined) ||
-    compare(a.labels[key], b.labels[key]) ||
+    Number(domain(a) === undefined) - Number(domain(b) === undefined) ||
+    compare(domain(a), domain(b)) ||
     compare(a.created, b.created) ||
     compare(a.name, b.name);
 }

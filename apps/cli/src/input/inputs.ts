@@ -102,7 +102,7 @@ async function fromButane(
 ): Promise<Document | undefined> {
   const { readButane } = await import('./butane.js');
   const { document, diagnostics } = readButane(source, filesDir);
-  inputs.diagnostics.push(...diagnostics);
+  for (const diagnostic of diagnostics) inputs.diagnostics.push(diagnostic);
   return document;
 }
 

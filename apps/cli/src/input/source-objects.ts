@@ -1,4 +1,4 @@
-import { NAMESPACE } from '@hostkeel/api';
+import { dictionary, NAMESPACE } from '@hostkeel/api';
 import { isRecord } from '@hostkeel/ignition';
 import {
   MissingObjectError,
@@ -13,10 +13,9 @@ import type { Inputs } from './inputs.js';
 
 const absentIfNull = <T extends z.ZodType>(type: T): z.ZodType<z.output<T> | undefined> =>
   type.nullish().transform((value) => value ?? undefined);
-const texts = absentIfNull(z.record(z.string(), z.string()));
+const texts = absentIfNull(dictionary());
 const encoded = absentIfNull(
-  z.record(
-    z.string(),
+  dictionary(
     z.string().refine((text) => z.base64().safeParse(text.replace(/\s/g, '')).success, 'not base64'),
   ),
 );

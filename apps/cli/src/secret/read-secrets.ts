@@ -1,4 +1,4 @@
-import { type Secret, Secrets, subdomain } from '@hostkeel/api';
+import { dictionary, type Secret, Secrets, subdomain } from '@hostkeel/api';
 import { error } from '@hostkeel/ignition';
 import { readManifests } from '@hostkeel/manifests';
 import * as z from 'zod';
@@ -7,7 +7,7 @@ import { type Diagnostic, diagnosticOf, type Document } from '../diagnostics.js'
 import { MALFORMED } from '../input/documents.js';
 import { readFiles } from '../input/files.js';
 
-const texts = z.record(z.string(), z.string()).nullish();
+const texts = dictionary().nullish();
 const schema = z.object({
   metadata: z.looseObject({ name: subdomain, namespace: z.string().nullish(), uid: z.string().nullish() }),
   type: z.string().nullish(),

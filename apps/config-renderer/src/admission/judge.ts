@@ -49,7 +49,7 @@ export function judge(
   // An object that is stored already can always be relabelled out of its pool, or annotated.
   const errors = sameSpec ? [] : findings.filter(({ severity }) => severity === 'error');
   const subject = `${object.kind} ${object.metadata.name}`;
-  const others = findings.filter((finding) => !errors.includes(finding));
+  const others = sameSpec ? findings : findings.filter(({ severity }) => severity !== 'error');
   const warnings = withinLimits(others.map((finding) => describe(finding, `${shorten(subject, 64)}, `)));
   if (errors.length === 0) return { allowed: true, warnings };
   const lines = listLines(errors.map((finding) => describe(finding, '')));

@@ -21,7 +21,8 @@ export function parseInstall(texts: readonly string[]): Install {
       const words = line.slice(line.indexOf('=') + 1).match(/[^\s"']+/g) ?? [];
       // An empty assignment clears a list, except that of Also.
       const resets = key === 'DefaultInstance' || (words.length === 0 && key !== 'Also');
-      install[key] = resets ? words : [...install[key], ...words];
+      if (resets) install[key] = [];
+      for (const word of words) install[key].push(word);
     }
   }
   return install;

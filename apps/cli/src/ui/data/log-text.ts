@@ -20,7 +20,7 @@ const KEY_START = /BEGIN [A-Z0-9 ]{0,40}PRIVATE KEY|PuTTY-User-Key-File/;
 /** A program's output, with no control character but tabs and line feeds, and without what looks like a credential. */
 export function showableLog(log: string): string {
   // A carriage return is how a progress bar starts its line again.
-  const lines = log.trimEnd().split(/\r*\n|\r/);
+  const lines = log.trimEnd().split(/(?<!\r)\r*\n|\r/);
   // The end of a log may begin in the middle of a key.
   const first = lines.find((line) => KEY_START.test(line) || KEY_END.test(line));
   let inKey = first !== undefined && !KEY_START.test(first);

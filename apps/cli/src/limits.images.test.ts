@@ -1,0 +1,80 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
+import { ODD_KEYS } from '@hostkeel/testing/fuzz';
+import { config, directoryOf, withFile, withIgnition } from '../test/cli.js';
+
+const MIB = 2 ** 20;
+
+/** Renders with the real bundle, in a small heap. */
+async function render(input: string, from = '-') {
+  const cli = join(__dirname, '../../../dist/cli.cjs');
+  const child = spawn(process.execPath, ['--max-old-space-size=512', cli, 'render', '-f', from]);
+  // It stops reading at the limit.
+  child.stdin.on('error', () => undefined).end(input);
+  const [out, err, [status]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, 'close'),
+  ]);
+  return { status, out: out.slice(0, 2000), err: err.slice(0, 2000) };
+}
+
+const filled = (piece: string, mib = 63) => ''.padEnd(mib * MIB, piece);
+const nested = (open: string, close: string) => `${open.repeat(101)}1${close.repeat(101)}`;
+const aliases = Array.from({ length: 30 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`).join('\n');
+
+function packed(count: number, mib: number) {
+  const source = `data:;base64,${gzipSync(Buffer.alloc(mib * MIB)).toString('base64')}`;
+  const files = Array.from({ length: count }, (_, n) => ({
+    path: `/etc/${n}`,
+    contents: { source, compression: 'gzip' },
+  }));
+  return withIgnition('packed', { storage: { files } });
+}
+
+const NESTING = /nesting limit of 100 levels/;
+const VALUES = /limit of \d+ values for a heap of \d+ MiB/;
+
+it.each([
+  ['65 MiB', () => filled('#', 65), /input size limit of 64 MiB/],
+  ['deep YAML', () => `a:\n${'- '.repeat(100_000)}b`, NESTING],
+  ['deep JSON', () => nested('{"a":', '}'), NESTING],
+  ['deep Butane', () => `variant: fcos\nversion: 1.5.0\nstorage: ${nested('[', ']')}`, NESTING],
+  ['an alias bomb', () => `a0: &a0 x\n${aliases}`, /expansion limit of 1000000 values/],
+  ['a gzip bomb', () => packed(1, 257), /file size limit of 256 MiB/],
+  ['files that are too large together', () => packed(5, 255), /total size limit of 1 GiB/],
+  ['63 MiB of numbers', () => `a: [${filled('1,')}]`, VALUES],
+  ['63 MiB of documents', () => filled('---\n'), VALUES],
+  ['63 MiB of JSON objects', () => filled('{}'), VALUES],
+  ['63 MiB of line breaks', () => `${filled('\r\n')}]`, VALUES],
+])('refuses %s, and names the limit', async (_, input, limit) => {
+  expect(await render(input())).toEqual({ status: 1, out: '', err: expect.stringMatching(limit) });
+});
+
+it('refuses a file over 64 MiB', async () => {
+  const { status, err } = await render('', directoryOf({ 'a.yaml': filled('#', 65) }));
+  expect([status, err]).toEqual([1, expect.stringContaining('input size limit of 64 MiB')]);
+});
+
+it('renders 63 MiB in one value, and warns that no cluster would store it', async () => {
+  const { status, err } = await render(withFile('large', Buffer.alloc(47 * MIB)));
+  expect([status, err]).toEqual([0, expect.stringContaining('size limit of 1.5 MiB')]);
+});
+
+it('reads nearly as many values as the heap allows', async () => {
+  const { status } = await render(`${config('a')}apiVersion: v1\nkind: Other\na: [${'{},'.repeat(450_000)}]`);
+  expect(status).toBe(0);
+});
+
+it('finds keys such as __proto__ in a ConfigMap', async () => {
+  const files = ODD_KEYS.map((key) => ({
+    path: `/etc/${key}`,
+    contents: { source: `configmap://odd/${key}` },
+  }));
+  const data = Object.fromEntries(ODD_KEYS.map((key) => [key, 'a']));
+  const map = JSON.stringify({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'odd' }, data });
+  expect(await render(withIgnition('a', { storage: { files } }) + map)).toMatchObject({ status: 0, err: '' });
+});
