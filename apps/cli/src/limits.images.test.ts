@@ -72,7 +72,7 @@ it('reads nearly as many values as the heap allows', async () => {
 it('finds keys such as __proto__ in a ConfigMap', async () => {
   const files = ODD_KEYS.map((key) => ({
     path: `/etc/${key}`,
-    contents: { source: `configmap://odd/${key}` },
+    contents: { source: `configmap:odd/${key}` },
   }));
   const data = Object.fromEntries(ODD_KEYS.map((key) => [key, 'a']));
   const map = JSON.stringify({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'odd' }, data });

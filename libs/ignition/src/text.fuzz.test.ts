@@ -19,7 +19,7 @@ it('decodes a data URL or refuses it', () => {
 });
 
 it('reads the URL of a Secret or refuses it', () => {
-  fuzzText(['secret://name/key', 'configmap://a.b/c_d'], parseObjectUrl, ContentError);
+  fuzzText(['secret:name/key', 'configmap:a.b/c_d'], parseObjectUrl, ContentError);
 });
 
 it('judges any unit text', () => {
