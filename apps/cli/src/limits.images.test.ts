@@ -1,8 +1,11 @@
 import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
+import { readManifests, toYaml } from '@hostkeel/manifests';
+import { renderPool, resolveConfig } from '@hostkeel/render';
 import { ODD_KEYS } from '@hostkeel/testing/fuzz';
 import { config, directoryOf, withFile, withIgnition } from '../test/cli.js';
 
@@ -67,6 +70,31 @@ it('renders 63 MiB in one value, and warns that no cluster would store it', asyn
 it('reads nearly as many values as the heap allows', async () => {
   const { status } = await render(`${config('a')}apiVersion: v1\nkind: Other\na: [${'{},'.repeat(450_000)}]`);
   expect(status).toBe(0);
+});
+
+it('refuses nearly as many wrong values', async () => {
+  const { status, err } = await render(config('a', 'worker', { kernelArguments: Array(900_000).fill(1) }));
+  expect([status, err]).toEqual([1, expect.stringContaining('error')]);
+});
+
+it('writes a very long text so that it reads back', () => {
+  const value = { a: [`${'a'.repeat(20_000_000)}: "\x85\n`], b: 'c' };
+  const [{ object }] = readManifests(Buffer.from(toYaml(value))).manifests;
+  expect(JSON.stringify(object) === JSON.stringify(value)).toBe(true);
+});
+
+it('stops fetching at the total size limit', async () => {
+  const sum = createHash('sha256')
+    .update(Buffer.alloc(255 * MIB))
+    .digest('hex');
+  const contents = { source: 'https://127.0.0.1/a', verification: { hash: `sha256-${sum}` } };
+  const files = [1, 2, 3, 4, 5, 6].map((n) => ({ path: `/etc/${n}`, contents }));
+  const { rendered } = renderPool('worker', [
+    JSON.parse(withIgnition('a', { storage: { files } }).split('\n')[0]),
+  ]);
+  await expect(resolveConfig(rendered, async () => Buffer.alloc(255 * MIB))).rejects.toThrow(
+    /file \/etc\/5: .*total size limit of 1 GiB/,
+  );
 });
 
 it('finds keys such as __proto__ in a ConfigMap', async () => {

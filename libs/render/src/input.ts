@@ -120,8 +120,18 @@ export function readInput(machineConfig: MachineConfig, schemes?: Schemes): Read
     ...part({ config, kernelArguments, extensions }, variantPath(index), extras, variantPath(index)),
     when,
   }));
-  const findings = found.map((each) => ({ ...each, config: name }));
+  const findings = abridged(found).map((each) => ({ ...each, config: name }));
   return hasErrors(findings) ? { variants: [], findings } : { input, variants, findings };
+}
+
+const MAX_FINDINGS = 10_000;
+
+/** Placing and printing a million findings would fill the heap. The one that stands for the rest is as severe. */
+function abridged(findings: Finding[]): Finding[] {
+  if (findings.length <= MAX_FINDINGS) return findings;
+  const rest = findings.slice(MAX_FINDINGS);
+  const message = `${rest.length} more findings are not listed; mend the first ${MAX_FINDINGS}`;
+  return [...findings.slice(0, MAX_FINDINGS), (hasErrors(rest) ? error : warning)([], message)];
 }
 
 export function checkLabelled({ metadata: { name, labels } }: MachineConfig): ConfigFinding[] {
