@@ -130,7 +130,7 @@ const MAX_FINDINGS = 10_000;
 function abridged(findings: Finding[]): Finding[] {
   if (findings.length <= MAX_FINDINGS) return findings;
   const rest = findings.slice(MAX_FINDINGS);
-  const message = `${rest.length} more findings are not listed; mend the first ${MAX_FINDINGS}`;
+  const message = `at least ${rest.length} more findings are not listed; mend the first ${MAX_FINDINGS}`;
   return [...findings.slice(0, MAX_FINDINGS), (hasErrors(rest) ? error : warning)([], message)];
 }
 

@@ -96,7 +96,7 @@ it('abridges a flood of findings, and loses no error in it', () => {
   const config = machineConfig('many', {}, { kernelArguments: Array(150_000).fill('"'), kernelType: 'x' });
   const { rendered, findings } = renderPool('worker', [config]);
   expect([rendered, findings.length]).toEqual([undefined, 10_001]);
-  expect(findings.at(-1).message).toMatch(/^140001 more/);
+  expect(findings.at(-1).message).toMatch(/^at least 140001 more/);
 });
 
 it.each(ODD_KEYS)('takes %s as the name of a pool, a user, a unit and a file', async (name) => {

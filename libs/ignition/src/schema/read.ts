@@ -36,6 +36,8 @@ export function wellFormed(text: string): string {
   return text.replace(/\p{Surrogate}/gu, '\ufffd');
 }
 
+const ENOUGH_FINDINGS = 20_000;
+
 function read(shape: Shape, input: unknown, at: FieldPath, reading: Reading): unknown {
   if (input === null || input === undefined) return undefined;
   const problem = typeProblem(shape, input);
@@ -45,9 +47,12 @@ function read(shape: Shape, input: unknown, at: FieldPath, reading: Reading): un
     return undefined;
   }
   if (shape.type === 'list' && Array.isArray(input)) {
-    const entries = input.map(
-      (entry, index) => read(shape.of, entry, [...at, index], reading) ?? blank(shape.of),
-    );
+    const entries: unknown[] = [];
+    for (const [index, entry] of input.entries()) {
+      // The input is refused already, and a finding for each of a million entries would fill the heap.
+      if (reading.findings.length > ENOUGH_FINDINGS && reading.findings.at(-1)?.severity === 'error') break;
+      entries.push(read(shape.of, entry, [...at, index], reading) ?? blank(shape.of));
+    }
     return entries.length > 0 ? entries : undefined;
   }
   if (shape.type === 'object' && isRecord(input)) return readObject(shape, input, at, reading);
