@@ -8,7 +8,11 @@ export class Batches<Item, Result> {
   #next?: { items: Item[]; result: Promise<Result> };
   #free: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly run: (items: Item[]) => Promise<Result>) {}
+  constructor(
+    private readonly run: (items: Item[]) => Promise<Result>,
+    /** The least time from the start of one run to that of the next. */
+    private readonly pauseMs = (): number => 0,
+  ) {}
 
   join(item: Item): Promise<Result> {
     if (!this.#next) {
@@ -24,7 +28,11 @@ export class Batches<Item, Result> {
     await nextTurn();
     this.#next = undefined;
     const result = this.run(items);
-    this.#free = Promise.race([result.catch(() => undefined), delay(PATIENCE_MS, undefined, { ref: false })]);
+    const ended = Promise.race([
+      result.catch(() => undefined),
+      delay(PATIENCE_MS, undefined, { ref: false }),
+    ]);
+    this.#free = Promise.all([ended, delay(this.pauseMs())]);
     return result;
   }
 }

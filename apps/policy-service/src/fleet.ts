@@ -28,6 +28,8 @@ import {
 import type { Costs } from './costs/costs.js';
 
 const INSTALLATION_CRD = crdName(MachineConfigs);
+/** A pass reads about 300 nodes in a millisecond. */
+const NODES_PER_MS_OF_PAUSE = 25;
 
 /** This replica's cached view of nodes, pools, policies and ledgers. */
 export class Fleet {
@@ -74,6 +76,12 @@ export class Fleet {
       throw new Error(`the CRD ${INSTALLATION_CRD} is missing or being deleted; install the chart's CRDs`);
     return uid;
   }
+
+  /**
+   * How long to wait between two passes over all nodes. In a large fleet some Node is always changing, and
+   * passes with no pause would take the whole core.
+   */
+  readonly pauseMs = (): number => Math.floor(this.nodes.size / NODES_PER_MS_OF_PAUSE);
 
   membership(node: NodeView): Membership {
     const membership = this.#memberships.get(node) ?? this.#findMembership(node.labels);

@@ -34,7 +34,8 @@ export function granter({
   fleet.ledgers.subscribe((next, previous) => next ?? byLedger.delete(previous?.metadata.name ?? ''));
 
   return async (node, update, report) => {
-    const batches = byLedger.get(update.ledger) ?? new Batches((nodes) => read(update.ledger, nodes));
+    const batches =
+      byLedger.get(update.ledger) ?? new Batches((nodes) => read(update.ledger, nodes), fleet.pauseMs);
     // A kubelet can write any name into its own Node.
     if (fleet.ledgers.get(update.ledger)) byLedger.set(update.ledger, batches);
     return (await batches.join(node))(node, update, report);

@@ -24,6 +24,7 @@ export function poolStatusController({ service: { kube, events }, fleet }: Parts
 
   return {
     name: 'pool-status',
+    pauseMs: fleet.pauseMs,
     triggers: [
       on(fleet.nodes, poolsOf, withoutVersion),
       on(fleet.pools, ({ metadata }) => [metadata.name]),

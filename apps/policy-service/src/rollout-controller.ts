@@ -112,6 +112,7 @@ export function rolloutController({
 
   return {
     name: 'rollout',
+    pauseMs: fleet.pauseMs,
     triggers: [
       on(fleet.nodes, (node) => [...ledgerOfNode(node), ...holders(node)], withoutVersion),
       on(fleet.pools, ({ metadata }) => ledgerOf(metadata.name), steering),

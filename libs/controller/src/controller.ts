@@ -3,6 +3,7 @@ import { type Cached, isConflict } from '@hostkeel/kube';
 import { type RedisLink, WorkQueue } from '@hostkeel/queue';
 import type { Logger } from '@hostkeel/service';
 import type { ControllerMetrics } from './controller-metrics.js';
+import { sameJson } from './same-json.js';
 
 const RESYNC_MS = 60_000;
 const MAX_BACKOFF_MS = 30_000;
@@ -23,6 +24,8 @@ export interface Controller {
   name: string;
   concurrency?: number;
   triggers: Trigger[];
+  /** For costly runs: after a replica has added keys, it gathers the next ones for this long. */
+  pauseMs?: () => number;
   /** Every key, for the pass made at start, after Redis loses work, and once a minute. */
   keys: () => Iterable<string>;
   /** For a controller with many keys: the pass of each minute leaves out those for which this is false. */
@@ -42,13 +45,7 @@ export function on<V>(
 ): Trigger {
   return (add) =>
     cache.subscribe((next, previous) => {
-      if (
-        relevant &&
-        next &&
-        previous &&
-        JSON.stringify(relevant(next)) === JSON.stringify(relevant(previous))
-      )
-        return;
+      if (relevant && next && previous && sameJson(relevant(next), relevant(previous))) return;
       const keys = [previous, next].flatMap((object) => (object ? [...keysOf(object)] : []));
       for (const key of new Set(keys)) add(key);
     });
@@ -61,7 +58,7 @@ export function runController(
   log: Logger,
   metrics?: ControllerMetrics,
 ): () => Promise<void> {
-  const { name, concurrency = 4, triggers, keys, needsWork = () => true, reconcile } = controller;
+  const { name, concurrency = 4, triggers, pauseMs, keys, needsWork = () => true, reconcile } = controller;
   const failures = new Map<string, number>();
 
   async function work(key: string, waitedMs: number): Promise<number | undefined> {
@@ -82,7 +79,7 @@ export function runController(
     }
   }
 
-  const queue = new WorkQueue(redis, { name, concurrency, work });
+  const queue = new WorkQueue(redis, { name, concurrency, pauseMs, work });
   metrics?.add(name, queue);
   const addAll = (): void => {
     for (const key of keys()) queue.add(key);

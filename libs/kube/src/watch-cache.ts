@@ -15,6 +15,7 @@ export type ChangeListener<V> = (next: V | undefined, previous: V | undefined) =
 export interface Cached<V> {
   /** The resourceVersion that the cache has reached. */
   readonly version: string;
+  readonly size: number;
   /** By name, or by `namespace/name`. */
   get(key: string): V | undefined;
   list(): V[];
@@ -43,6 +44,10 @@ export class WatchCache<T extends KubeObject, V> implements Cached<V> {
     readonly resource: Resource<T>,
     private readonly options: WatchOptions<T, V>,
   ) {}
+
+  get size(): number {
+    return this.#entries.size;
+  }
 
   get(key: string): V | undefined {
     return this.#entries.get(key)?.value;

@@ -17,6 +17,8 @@ interface Data {
 export interface WorkQueueOptions {
   name: string;
   concurrency: number;
+  /** After sending keys, it gathers the next ones for this long. */
+  pauseMs?: () => number;
   /** Resolves with the milliseconds after which to run the key again, if it should be. It must not throw. */
   work: (key: string, waitedMs: number) => Promise<number | undefined>;
 }
@@ -90,6 +92,8 @@ export class WorkQueue {
         for (const key of keys) this.#unsent.add(key);
         await delay(RETRY_ADD_MS);
       }
+      const pauseMs = this.options.pauseMs?.() ?? 0;
+      if (pauseMs > 0) await delay(pauseMs);
     }
     this.#sending = false;
   }
