@@ -46,6 +46,7 @@ export function dialWith({
       'grpc.max_reconnect_backoff_ms': 5000,
       // The services are inside the cluster, whatever proxy the host uses for the outside.
       'grpc.enable_http_proxy': 0,
+      'grpc.enable_channelz': 0,
       'grpc.service_config_disable_resolution': 1,
       ...(tlsServerName && { 'grpc.ssl_target_name_override': tlsServerName }),
     },

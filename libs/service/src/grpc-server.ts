@@ -25,6 +25,7 @@ const SERVER_OPTIONS = {
   'grpc.keepalive_timeout_ms': 20_000,
   'grpc.max_receive_message_length': 4 * 1024 * 1024,
   'grpc.max_concurrent_streams': 128,
+  'grpc.enable_channelz': 0,
   'grpc.max_connection_idle_ms': 600_000,
 };
 
