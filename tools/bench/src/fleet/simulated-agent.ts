@@ -14,7 +14,7 @@ import {
 } from '@hostkeel/contracts';
 import { backoffMs } from '@hostkeel/host-model';
 import type { Cluster } from '@hostkeel/local-cluster';
-import { dialWith } from '@hostkeel/service';
+import { type DialSettings, dialWith } from '@hostkeel/service';
 
 const OBSERVED = {
   $case: 'observed',
@@ -24,10 +24,17 @@ const OBSERVED = {
 type Report = ReportRequest['report'];
 type Update = NonNullable<Assignment['update']>;
 
+export interface SimulatedHost {
+  config: string;
+  installation: string;
+  /** Of its last update. */
+  claim?: string;
+  paths?: ReadonlySet<string>;
+}
+
 /** Makes the calls of a real agent, over connections and with a token of its own. Its host is memory, and answers at once. */
 export class SimulatedAgent {
-  /** What its host runs. */
-  #host = { config: '', installation: '', claim: '', paths: new Set<string>() };
+  #host: SimulatedHost;
   #latest?: Assignment;
   #wake?: () => void;
   readonly #policy: PolicyServiceClient;
@@ -38,10 +45,12 @@ export class SimulatedAgent {
 
   constructor(
     private readonly node: string,
-    { caFile, policyAddress, rendererAddress }: Cluster,
-    tokenFile: string,
+    { policyAddress, rendererAddress }: Pick<Cluster, 'policyAddress' | 'rendererAddress'>,
+    files: Pick<DialSettings, 'caFile' | 'tokenFile'>,
+    host: SimulatedHost,
   ) {
-    const [credentials, options] = dialWith({ caFile, tokenFile, tlsServerName: 'localhost' });
+    this.#host = host;
+    const [credentials, options] = dialWith({ ...files, tlsServerName: 'localhost' });
     // Channels of one process would otherwise share their connections.
     const own: [ChannelCredentials, ClientOptions] = [
       credentials,
@@ -63,6 +72,10 @@ export class SimulatedAgent {
       };
       void this.#repeat(() => this.#listen());
     });
+  }
+
+  get host(): SimulatedHost {
+    return this.#host;
   }
 
   stop(): void {
@@ -112,7 +125,7 @@ export class SimulatedAgent {
       chunks.push(chunk);
     const paths = new Set(decodeConfig(chunks).files.map(({ path }) => path));
     const changes = [...paths].map((name) =>
-      encodeChange({ kind: 'file', name, change: this.#host.paths.has(name) ? 'modified' : 'added' }),
+      encodeChange({ kind: 'file', name, change: this.#host.paths?.has(name) ? 'modified' : 'added' }),
     );
     const { grant } = await this.#tell({ $case: 'prepared', prepared: { claim, revision, changes } });
     if (!grant) return false;

@@ -2,10 +2,13 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import {
+  crdName,
+  CustomResourceDefinitions,
   findCondition,
   Label,
   MACHINE_CONFIGURATION_NAME,
   type MachineConfig,
+  type MachineConfigNode,
   MachineConfigNodes,
   type MachineConfigPool,
   MachineConfigPools,
@@ -16,12 +19,14 @@ import { type Cached, Connection, KubeClient, WatchCache } from '@hostkeel/kube'
 import { type Cluster, type ClusterOptions, startCluster } from '@hostkeel/local-cluster';
 import type { Context } from '../figure.js';
 import { inLanes } from './lanes.js';
-import { SimulatedAgent } from './simulated-agent.js';
+import { SimulatedAgent, type SimulatedHost } from './simulated-agent.js';
 
 export const DIRECTORY = '/etc/bench';
 const NO_DRAIN = {
   files: [{ path: DIRECTORY, actions: [{ type: 'Restart', restart: { serviceName: 'bench.service' } }] }],
 };
+export const SERVICES = ['policy-service', 'config-renderer'];
+const LANES = 16;
 const PATIENCE_MS = 900_000;
 
 export function configWith(name: string, text: string): MachineConfig {
@@ -34,7 +39,7 @@ export function configWith(name: string, text: string): MachineConfig {
 
 /** A local cluster with the services' default settings, on which a change under DIRECTORY needs no drain. */
 export class Testbed {
-  readonly #agents: SimulatedAgent[] = [];
+  readonly #agents = new Map<string, SimulatedAgent>();
   #changes = 0;
 
   private constructor(
@@ -76,21 +81,42 @@ export class Testbed {
     }
   }
 
-  /** Adds nodes with simulated agents until there are `count`, and waits until the pool has them all. */
-  async growTo(count: number, maxUnavailable: number | string): Promise<void> {
-    await this.kube.patch(MachineConfigPools, { name: 'worker' }, { spec: { maxUnavailable } });
-    const had = this.cluster.nodes.length;
-    await inLanes(count - had, 16, async (index) => {
-      this.context.signal.throwIfAborted();
-      const name = `node-${had + index + 1}`;
-      await this.cluster.registerNode(name, { [Label.zone]: `zone-${index % 3}` });
-      const tokenFile = join(this.context.dir, 'state', `${name}.token`);
-      writeFileSync(tokenFile, await this.cluster.nodeToken(name));
-      const agent = new SimulatedAgent(name, this.cluster, tokenFile);
-      this.#agents.push(agent);
-      await agent.start();
+  /** Adds nodes whose simulated agents dial the first replicas, and whose hosts have the pool's config already. */
+  async addNodes(count: number, maxUnavailable: number | string): Promise<void> {
+    const { cluster, kube } = this;
+    const { spec } = await kube.patch(MachineConfigPools, { name: 'worker' }, { spec: { maxUnavailable } });
+    const crd = await kube.get(CustomResourceDefinitions, crdName(MachineConfigs));
+    const host = { config: spec.configuration?.name ?? '', installation: crd?.metadata.uid ?? '' };
+    await inLanes(count, LANES, async (index) => {
+      const name = `simulated-${index + 1}`;
+      await cluster.registerNode(name, { [Label.zone]: `zone-${index % 3}` });
+      writeFileSync(this.#tokenFile(name), await cluster.nodeToken(name));
+      await this.#startAgent(name, 0, host);
     });
     await this.settled();
+  }
+
+  /** Has that many agents dial the second replicas. */
+  async moveAgents(count: number): Promise<void> {
+    const agents = [...this.#agents].values();
+    await inLanes(count, LANES, async () => {
+      const [name, agent] = agents.next().value ?? [];
+      agent?.stop();
+      if (name && agent) await this.#startAgent(name, 1, agent.host);
+    });
+  }
+
+  #tokenFile(node: string): string {
+    return join(this.context.dir, 'state', `${node}.token`);
+  }
+
+  #startAgent(node: string, replica: number, host: SimulatedHost): Promise<void> {
+    const { cluster, context } = this;
+    context.signal.throwIfAborted();
+    const files = { caFile: cluster.caFile, tokenFile: this.#tokenFile(node) };
+    const agent = new SimulatedAgent(node, cluster.addressesFor(replica), files, host);
+    this.#agents.set(node, agent);
+    return agent.start();
   }
 
   /** Rolls a change of one 1 KiB file out. Resolves with the milliseconds until the pool and each MachineConfigNode say that it is done. */
@@ -117,13 +143,20 @@ export class Testbed {
         ? configuration?.name
         : undefined;
     });
-    return this.until(async () => {
-      const asked = performance.now();
-      const reports = await this.kube.list(MachineConfigNodes);
-      return reports.filter(({ status }) => status?.configVersion?.current === target).length === length
-        ? asked
-        : undefined;
-    });
+    // The pool's status is often the last to be written, and then the time of listing is not the rollout's.
+    let asked = performance.now();
+    const lags = (report?: MachineConfigNode): boolean => report?.status?.configVersion?.current !== target;
+    const reports = new Map(
+      (await this.kube.list(MachineConfigNodes)).map((each) => [each.metadata.name, each]),
+    );
+    for (const node of this.cluster.nodes.filter((name) => lags(reports.get(name)))) {
+      await this.until(
+        async () => (lags(await this.kube.get(MachineConfigNodes, node)) ? undefined : true),
+        20,
+      );
+      asked = performance.now();
+    }
+    return asked;
   }
 
   async until<T>(find: () => T | undefined | Promise<T | undefined>, pauseMs = 5): Promise<T> {
@@ -139,12 +172,13 @@ export class Testbed {
   }
 
   stopAgents(): void {
-    for (const agent of this.#agents.splice(0)) agent.stop();
+    for (const agent of this.#agents.values()) agent.stop();
+    this.#agents.clear();
   }
 
   /** Leaves the API server to a bare loop. */
   async stopHostkeel(): Promise<void> {
     this.stopAgents();
-    await Promise.all(['policy-service', 'config-renderer'].map((name) => this.cluster.process(name).stop()));
+    await Promise.all(SERVICES.map((name) => this.cluster.process(name).stop()));
   }
 }

@@ -1,10 +1,13 @@
 import type { Measure } from '../figure.js';
 import { firstBytes } from './first-bytes.js';
-import { oneAtATime, tenthAtATime } from './rollouts.js';
+import { oneAtATime } from './serial.js';
+import { soak } from './soak.js';
+import { tenthAtATime } from './wide.js';
 
 /** In the order of the results. One that is `onRequest` takes too long to run with the rest. */
 export const MEASURES: readonly { name: string; measure: Measure; onRequest?: boolean }[] = [
   { name: 'first-bytes', measure: firstBytes },
   { name: 'serial', measure: oneAtATime },
   { name: 'wide', measure: tenthAtATime },
+  { name: 'soak', measure: soak, onRequest: true },
 ];

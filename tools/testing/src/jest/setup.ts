@@ -11,7 +11,7 @@ interface GlobalConfig {
 }
 
 /** Their suites run every service. Any other suite runs at most the bundle of its own project. */
-const RUN_THE_CLUSTER = ['e2e', 'local-cluster', 'demo', 'chaos', 'guest'];
+const RUN_THE_CLUSTER = ['e2e', 'local-cluster', 'demo', 'bench', 'chaos', 'guest'];
 
 export default function setup(config: GlobalConfig, { roots }: { roots: string[] }): void {
   // Nx has built what its task depends on, and a second build would disturb tasks that run in parallel.
