@@ -62,7 +62,9 @@ function isBuildCurrent(only) {
   const sources = ['apps', 'libs', 'tools'].flatMap((group) =>
     readdirSync(join(workspace, group), { recursive: true }).map((name) => `${group}/${name}`),
   );
-  const newest = Math.max(...[...sources, 'nx.json', 'package.json', 'package-lock.json'].map(modified));
+  // The page is built in its own directory.
+  const inputs = sources.filter((path) => !/^libs\/page(\/dist|$)/.test(path));
+  const newest = Math.max(...[...inputs, 'nx.json', 'package.json', 'package-lock.json'].map(modified));
   return sources.every((path) => {
     const project = /^[^/]+\/([^/]+)\/src\/main\.ts$/.exec(path)?.[1];
     return !project || (only && project !== only) || modified(`dist/${project}.cjs`) > newest;
