@@ -32,6 +32,7 @@ export class Connection {
   readonly #config: KubeConfig;
   readonly #transport: typeof http | typeof https;
   readonly #agent: http.Agent;
+  #closed = false;
   #credentials?: { options: https.RequestOptions; until: number };
 
   constructor(options: ConnectionOptions = {}) {
@@ -50,6 +51,8 @@ export class Connection {
 
   async send({ method, path, headers, body, signal }: RawRequest): Promise<http.IncomingMessage> {
     const options = await this.#options();
+    // Closing resets the requests under way, and a read would otherwise be made again.
+    if (this.#closed) throw new Error('the connection has been closed');
     const allHeaders = {
       ...(options.headers as http.OutgoingHttpHeaders),
       ...headers,
@@ -66,6 +69,7 @@ export class Connection {
   }
 
   close(): void {
+    this.#closed = true;
     this.#agent.destroy();
   }
 
