@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Label, MachineConfigPools, NodeAnnotation, Nodes } from '@hostkeel/api';
 import { Connection, KubeClient } from '@hostkeel/kube';
-import { startControlPlane } from '@hostkeel/local-cluster';
+import { startControlPlane, Supervisor } from '@hostkeel/local-cluster';
 import { describeWith, eventually, scratchDirectory } from '@hostkeel/testing';
 import { photograph, region, shows, tab, useBrowser } from '../test/browser.js';
 
@@ -40,18 +40,21 @@ function nodeInRollout(number, begun) {
 describeWith(['kubernetes', 'browser'], 'hostkeel ui, with no services', () => {
   const browser = useBrowser();
   const dir = scratchDirectory();
+  const ports = new Supervisor(dir);
   const focused = (page) => page.locator(':focus').getAttribute('aria-label');
   let cluster, kube, server, page;
 
   beforeAll(async () => {
     cluster = await startControlPlane(join(dir, 'cluster'));
     kube = new KubeClient(new Connection({ kubeconfig: cluster.kubeconfig }));
-    server = await browser.serve(cluster.kubeconfig);
+    // It is started twice on this port, which nothing else may take meanwhile.
+    server = await browser.serve(cluster.kubeconfig, '--port', String(await ports.port()));
     page = await browser.open(server.url);
   });
   afterAll(async () => {
     kube?.connection.close();
     await cluster?.stop();
+    await ports.stop();
   });
 
   it('shows an empty cluster as empty, and follows the theme of the system unless told otherwise', async () => {
@@ -66,7 +69,7 @@ describeWith(['kubernetes', 'browser'], 'hostkeel ui, with no services', () => {
     await page.getByLabel('Theme').selectOption('system');
   });
 
-  it('shows 5,000 nodes, keeps them live, and lets the keyboard find one', async () => {
+  it('shows 5,000 nodes', async () => {
     const pool = await kube.create(MachineConfigPools, {
       metadata: { name: 'worker' },
       spec: {
@@ -86,7 +89,9 @@ describeWith(['kubernetes', 'browser'], 'hostkeel ui, with no services', () => {
     await tab(page, 'Nodes');
     await shows(page.locator('.chips'), /All 5,000.*Waiting 2,000.*Updated 3,000/);
     expect(await page.locator('.cell').count()).toBe(NODES);
+  }, 420_000);
 
+  it('keeps them live, and lets the keyboard find one', async () => {
     const annotations = { [NodeAnnotation.state]: 'Degraded', [NodeAnnotation.reason]: 'the disk is full' };
     await kube.patch(Nodes, { name: 'node-4321' }, { metadata: { annotations } });
     await kube.delete(Nodes, { name: 'node-5000' });

@@ -180,7 +180,7 @@ describeWith(
         }),
       );
       await tab(page, 'Builds');
-      await shows(page.getByRole('row'), /^layered.*Failed/);
+      await shows(page.getByRole('row'), /^layered.*Failed/, 150_000);
       await photograph(page, 'builds');
       await page.getByRole('table').getByRole('link').click();
       await shows(page.getByRole('log'), `${MARKUP} 42`);

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { findBrowser } from '@hostkeel/programs';
 import { eventually } from '@hostkeel/testing';
 import { chromium } from 'playwright-core';
@@ -38,10 +39,8 @@ export function useBrowser() {
     const exit = once(child, 'exit').then(([status]) => status);
     const server = { stop: () => (child.kill('SIGINT'), exit) };
     servers.push(server);
-    const [line] = await Promise.race([
-      once(child.stdout, 'data'),
-      exit.then(() => once(child.stderr, 'data')),
-    ]);
+    const failure = text(child.stderr).then((message) => Promise.reject(new Error(message)));
+    const [line] = await Promise.race([once(child.stdout, 'data'), failure]);
     return { ...server, url: new URL(String(line)) };
   }
 
@@ -66,12 +65,12 @@ export const region = (page, name) => page.getByRole('region', { name, exact: tr
 export const tab = (page, name) => page.getByRole('navigation').getByRole('link', { name }).click();
 
 /** Waits until one of the elements has this text in it, with each run of white space as one space. */
-export function shows(locator, text) {
-  const wanted = typeof text === 'string' ? expect.stringContaining(text) : expect.stringMatching(text);
+export function shows(locator, words, timeoutMs = 60_000) {
+  const wanted = typeof words === 'string' ? expect.stringContaining(words) : expect.stringMatching(words);
   return eventually(async () => {
     const texts = await locator.filter({ visible: true }).allTextContents();
     expect(texts.map((each) => each.replace(/\s+/g, ' '))).toContainEqual(wanted);
-  }, 60_000);
+  }, timeoutMs);
 }
 
 /** With HOSTKEEL_SCREENSHOTS, saves the view in that directory: light, dark and narrow. */
