@@ -96,7 +96,9 @@ function Connection({ fleet, link }: { fleet: Fleet; link: Link }): VNode {
       ? ['bad', 'Disconnected']
       : state === 'loading'
         ? ['quiet', 'Connecting']
-        : ['good', 'Live'];
+        : Object.values(fleet).some(({ reach }) => reach.state === 'live')
+          ? ['good', 'Live']
+          : ['warn', 'No access'];
   return (
     <span role="status" class={`badge ${tone}`}>
       {text}

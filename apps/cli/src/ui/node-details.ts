@@ -18,10 +18,10 @@ export async function readNodeDetails(
   const notes: string[] = [];
   async function optional<T>(what: string, read: Promise<T>): Promise<T | undefined> {
     const result = await unless(
-      [403],
+      [403, 404],
       read.then((value) => ({ value })),
     );
-    if (!result) notes.push(`You may not read ${what}, so this page says less than it could.`);
+    if (!result) notes.push(`The cluster gives you no ${what}, so this page says less than it could.`);
     return result?.value;
   }
   const [policies, ledgers, report, events = []] = await Promise.all([

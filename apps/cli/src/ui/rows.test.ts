@@ -24,6 +24,7 @@ it.each([
   [{ current: 'A', desired: 'A' }, 'waiting'],
   [{ reboots: { since: t0 } }, 'waiting'],
   [{ observed: { driftCount: 1, drift: [{ path: '/a', problem: 'is gone' }] } }, 'drifted'],
+  [{ current: 'A', observed: { driftCount: 1, drift: [] } }, 'drifted'],
   [{ hold: '' }, 'held'],
   [{ installation: undefined }, 'away'],
   [{ silentSince: t0 }, 'away'],

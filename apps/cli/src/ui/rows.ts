@@ -69,9 +69,9 @@ function standingOf(
     ['unmanaged', !pool && `${unpooled}, and is left alone`],
     ['away', outOfService(node) ?? (node.installation ? silent : 'has no agent that has reported')],
     ['held', describeHold(node)],
+    ['drifted', describeDrift(node)],
     ['waiting', !isOn(node, target) && `waits for ${target ?? "its pool's config"}`],
     ['waiting', waitingSince(node.reboots) && 'waits for a reboot'],
-    ['drifted', describeDrift(node)],
   ];
   for (const [state, message] of candidates) if (message) return [state, message];
   return ['updated', `runs ${node.current ?? ''}`];

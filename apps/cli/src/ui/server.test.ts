@@ -52,6 +52,10 @@ it('names a port that is taken', async () => {
   await expect(serve(new Map(), Number(url.port))).rejects.toThrow(/it is in use; give another --port/);
 });
 
+it('tells the page no message that quotes a registry login', () => {
+  expect(toSafeJson({ message: 'the check printed {"auth": "c2VjcmV0"}' })).not.toContain('c2VjcmV0');
+});
+
 it('tells the page no password hash and no control character', () => {
   const told = toSafeJson({ a: [{ b: 'x $6$salt$abcdefghijklmnopqrstuv\n\t\u001b\u202e' }] });
   expect(JSON.parse(told)).toEqual({ a: [{ b: 'x (password hash)\n\t\\u001b\\u202e' }] });

@@ -91,6 +91,7 @@ function Pool({ pool, members }: { pool: PoolRow; members: NodeRow[] }): VNode {
 }
 
 function remaining(pool: PoolRow, members: NodeRow[]): string {
+  if (members.length === 0) return 'unknown, as its nodes cannot be read';
   const left = timeLeft(pool, members);
   if (left === undefined) return 'known once a node has finished';
   const moving = !pool.stalled && members.some(({ state }) => state === 'updating');
