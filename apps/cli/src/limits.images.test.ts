@@ -77,6 +77,11 @@ it('refuses nearly as many wrong values', async () => {
   expect([status, err]).toEqual([1, expect.stringContaining('error')]);
 });
 
+it('refuses nearly as many files without a path', async () => {
+  const { status, err } = await render(withIgnition('a', { storage: { files: Array(450_000).fill({}) } }));
+  expect([status, err]).toEqual([1, expect.stringContaining('error')]);
+});
+
 it('writes a very long text so that it reads back', () => {
   const value = { a: [`${'a'.repeat(20_000_000)}: "\x85\n`], b: 'c' };
   const [{ object }] = readManifests(Buffer.from(toYaml(value))).manifests;

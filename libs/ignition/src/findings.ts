@@ -41,11 +41,23 @@ export function formatPath(path: FieldPath): string {
   return steps.join('').replace(/^\./, '');
 }
 
+/** The input is refused already, and a finding for each of a million entries would fill the heap. */
+export function areEnough(findings: readonly Finding[]): boolean {
+  const last = findings.at(-1);
+  // A plugin may yet serve the source, and then it is no error.
+  return findings.length > 20_000 && last?.severity === 'error' && last.unserved === undefined;
+}
+
 /** Applies a check to each entry of a list that may be absent. */
 export function checkEach<T>(
   entries: readonly T[] | undefined,
   at: FieldPath,
   check: (entry: T, at: FieldPath) => Finding[],
 ): Finding[] {
-  return entries?.flatMap((entry, index) => check(entry, [...at, index])) ?? [];
+  const findings: Finding[] = [];
+  for (const [index, entry] of entries?.entries() ?? []) {
+    if (areEnough(findings)) break;
+    for (const finding of check(entry, [...at, index])) findings.push(finding);
+  }
+  return findings;
 }

@@ -1,4 +1,4 @@
-import { error, type FieldPath, type Finding, quote, warning } from '../findings.js';
+import { areEnough, error, type FieldPath, type Finding, quote, warning } from '../findings.js';
 import { isBefore, type Version } from '../version.js';
 import { isRecord, type ObjectShape, type Shape } from './shape.js';
 import { closest, type Home, nearestHome } from './suggest.js';
@@ -36,8 +36,6 @@ export function wellFormed(text: string): string {
   return text.replace(/\p{Surrogate}/gu, '\ufffd');
 }
 
-const ENOUGH_FINDINGS = 20_000;
-
 function read(shape: Shape, input: unknown, at: FieldPath, reading: Reading): unknown {
   if (input === null || input === undefined) return undefined;
   const problem = typeProblem(shape, input);
@@ -49,8 +47,7 @@ function read(shape: Shape, input: unknown, at: FieldPath, reading: Reading): un
   if (shape.type === 'list' && Array.isArray(input)) {
     const entries: unknown[] = [];
     for (const [index, entry] of input.entries()) {
-      // The input is refused already, and a finding for each of a million entries would fill the heap.
-      if (reading.findings.length > ENOUGH_FINDINGS && reading.findings.at(-1)?.severity === 'error') break;
+      if (areEnough(reading.findings)) break;
       entries.push(read(shape.of, entry, [...at, index], reading) ?? blank(shape.of));
     }
     return entries.length > 0 ? entries : undefined;
