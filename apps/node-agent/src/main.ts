@@ -1,3 +1,5 @@
+// First, since loading the rest would already grow the heap.
+import './small-footprint.js';
 import { recordingSystem, type System, systemdSystem, whyOutOfReach } from '@hostkeel/host';
 import { loadPlugins } from '@hostkeel/plugin-api';
 import { HOST_PLUGINS } from '@hostkeel/plugin-defaults';
