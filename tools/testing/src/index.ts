@@ -4,5 +4,4 @@ export * from './failures.js';
 export * from './image-host/index.js';
 export * from './scratch.js';
 export * from './wait.js';
-export { describeTimings } from './timings.js';
 export { userEnvironment } from './user-environment.js';

@@ -1,5 +1,9 @@
 import type { Measure } from '../figure.js';
+import { atRest } from './at-rest.js';
 import { firstBytes } from './first-bytes.js';
+import { renderCommand, renderInProcess } from './render.js';
+import { sccRepair, secretCopy } from './repairs.js';
+import { oneAtATime, tenthAtATime } from './rollouts.js';
 import { oneAtATime } from './serial.js';
 import { soak } from './soak.js';
 import { tenthAtATime } from './wide.js';
@@ -9,5 +13,10 @@ export const MEASURES: readonly { name: string; measure: Measure; onRequest?: bo
   { name: 'first-bytes', measure: firstBytes },
   { name: 'serial', measure: oneAtATime },
   { name: 'wide', measure: tenthAtATime },
+  { name: 'render', measure: renderInProcess },
+  { name: 'command', measure: renderCommand },
+  { name: 'rest', measure: atRest },
+  { name: 'scc', measure: sccRepair },
+  { name: 'secret', measure: secretCopy },
   { name: 'soak', measure: soak, onRequest: true },
 ];

@@ -1,0 +1,60 @@
+import { readdirSync, readFileSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { Label, MachineConfigPools, MachineConfigs } from '@hostkeel/api';
+import { bundlePath } from '@hostkeel/programs';
+import { configOf, randomFiles } from '../configs.js';
+import { Testbed } from '../fleet/testbed.js';
+import type { Context, Figure } from '../figure.js';
+import { cpuSeconds, residentMiB } from '../usage.js';
+
+const SETTLE_MS = 30_000;
+const WINDOW_MS = 100_000;
+const SERVICES = [
+  'policy-service',
+  'config-renderer',
+  'secret-canonicalizer',
+  'build-controller',
+  'machine-os-builder',
+  'scc-reconciler',
+];
+
+/** The local cluster does not supervise every service itself, so this looks among all the descendants. */
+function pidOf(service: string, parent = process.pid): number | undefined {
+  if (readFileSync(`/proc/${parent}/cmdline`, 'utf8').includes(`${bundlePath(service)}\0`)) return parent;
+  return readdirSync(`/proc/${parent}/task`)
+    .flatMap((task) => readFileSync(`/proc/${parent}/task/${task}/children`, 'utf8').match(/\d+/g) ?? [])
+    .map((child) => pidOf(service, Number(child)))
+    .find((pid) => pid !== undefined);
+}
+
+export function atRest(context: Context): Promise<Figure[]> {
+  return Testbed.run(context, { nodes: 1, admission: true, builds: true, scc: true }, async (bed) => {
+    const { cluster, kube } = bed;
+    // machine-os-builder runs only while some pool has opted in to builds.
+    const labels = { [Label.layeringEnabled]: '' };
+    await kube.patch(MachineConfigPools, { name: 'master' }, { metadata: { labels } });
+    const before = (await kube.get(MachineConfigPools, 'worker'))?.spec.configuration?.name;
+    const files = Array.from({ length: 50 }, (_, index) => randomFiles(`group-${index}`, 10)).flat();
+    await kube.create(MachineConfigs, configOf('50-many', files));
+    await bed.settled(before);
+    context.note('resting');
+    await delay(SETTLE_MS, undefined, context);
+
+    const agent = cluster.process('agent-node-1').pid;
+    const [started, used] = [performance.now(), cpuSeconds(agent)];
+    // The scan for drift comes every five minutes. A touch brings one into this shorter window.
+    utimesSync(join(cluster.hostRoot('node-1'), files[0]?.path ?? ''), new Date(), new Date());
+    await delay(WINDOW_MS, undefined, context);
+    const share = (cpuSeconds(agent) - used) / ((performance.now() - started) / 1000);
+    return [
+      { what: 'Agent at rest, 500 files: memory', value: residentMiB(agent), unit: 'MiB', goal: 75 },
+      { what: 'Agent at rest, 500 files: processor', value: 100 * share, unit: '% of a core', goal: 0.2 },
+      ...SERVICES.map((service) => {
+        const pid = pidOf(service);
+        if (pid === undefined) throw new Error(`${service} is not running.`);
+        return { what: `${service} at rest`, value: residentMiB(pid), unit: 'MiB', goal: 130 };
+      }),
+    ];
+  });
+}
