@@ -19,13 +19,14 @@ const SERVICES = [
   'scc-reconciler',
 ];
 
-/** The local cluster does not supervise every service itself, so this looks among all the descendants. */
-function pidOf(service: string, parent = process.pid): number | undefined {
-  if (readFileSync(`/proc/${parent}/cmdline`, 'utf8').includes(`${bundlePath(service)}\0`)) return parent;
-  return readdirSync(`/proc/${parent}/task`)
-    .flatMap((task) => readFileSync(`/proc/${parent}/task/${task}/children`, 'utf8').match(/\d+/g) ?? [])
+/** The deepest descendant that names the bundle: machine-os-builder is the child of a runner, which names it too. */
+function pidOf(service: string, pid = process.pid): number | undefined {
+  const below = readdirSync(`/proc/${pid}/task`)
+    .flatMap((task) => readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').match(/\d+/g) ?? [])
     .map((child) => pidOf(service, Number(child)))
-    .find((pid) => pid !== undefined);
+    .find((found) => found !== undefined);
+  const args = readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0');
+  return below ?? (args.includes(bundlePath(service)) ? pid : undefined);
 }
 
 export function atRest(context: Context): Promise<Figure[]> {
