@@ -32,6 +32,11 @@ const depConstraints = [
   { sourceTag: 'runs-on:node', notDependOnLibsWithTags: ['runs-on:center'], bannedExternalImports: clients },
 ];
 
+const WHOLE_ZOD = {
+  selector: "ImportDeclaration[source.value='zod'][importKind='value'] > ImportSpecifier[imported.name='z']",
+  message: "This bundles all of zod. Write: import * as z from 'zod'.",
+};
+
 export default defineConfig(
   { ignores: ['dist', '.nx', 'coverage', 'libs/contracts/src/gen', '**/fixtures'] },
   js.configs.recommended,
@@ -54,6 +59,7 @@ export default defineConfig(
       ],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      'no-restricted-syntax': ['error', WHOLE_ZOD],
       '@typescript-eslint/no-unnecessary-condition': ['error', { allowConstantLoopConditions: true }],
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
@@ -80,6 +86,7 @@ export default defineConfig(
       'no-restricted-globals': ['error', 'process', 'fetch', 'setTimeout', 'setInterval', 'performance'],
       'no-restricted-syntax': [
         'error',
+        WHOLE_ZOD,
         {
           selector:
             "MemberExpression[object.name='Date'][property.name='now'], NewExpression[callee.name='Date'][arguments.length=0]",

@@ -12,7 +12,7 @@ import {
   type Resource,
   textFile,
 } from '@hostkeel/plugin-api';
-import { z } from 'zod';
+import * as z from 'zod';
 
 interface LoginBanner extends KubeObject {
   // Offline there is no API server to check the object, so the generator trusts none of it.

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Like `z.record`, which drops the key "__proto__" without a word. A Secret or a ConfigMap may have that key. */
 export function dictionary(text: z.ZodType<string> = z.string()): z.ZodType<Record<string, string>> {

@@ -3,7 +3,6 @@ import { atRest } from './at-rest.js';
 import { firstBytes } from './first-bytes.js';
 import { renderCommand, renderInProcess } from './render.js';
 import { sccRepair, secretCopy } from './repairs.js';
-import { oneAtATime, tenthAtATime } from './rollouts.js';
 import { oneAtATime } from './serial.js';
 import { soak } from './soak.js';
 import { tenthAtATime } from './wide.js';
