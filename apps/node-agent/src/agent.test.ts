@@ -5,7 +5,7 @@ import { PassThrough } from 'node:stream';
 import { isDeepStrictEqual, promisify } from 'node:util';
 import { Adoption } from '@hostkeel/contracts';
 import { openHost, recordingSystem } from '@hostkeel/host';
-import { emptyHost } from '@hostkeel/host-model';
+import { emptyHost, Interrupted } from '@hostkeel/host-model';
 import { eventually, scratchDirectory } from '@hostkeel/testing';
 import { Agent } from './agent.js';
 import { Unreachable } from './services.js';
@@ -137,6 +137,17 @@ it('changes nothing until the answer to its own report is a grant', async () => 
   agent.assign({ update: { ...update, revision: 1 } });
   await agent.reported('prepared', 'prepared', 'applied', 'committed');
   expect(agent.contents()).toBe('B');
+});
+
+it('does not refuse a config because a program was told to stop', async () => {
+  const { vitals } = recordingSystem(scratchDirectory('host'));
+  let asked = 0;
+  const stopped = (units) =>
+    ++asked === 1 ? Promise.reject(new Interrupted('told to stop')) : vitals(units);
+  const agent = startAgent({ system: { vitals: stopped } });
+  agent.assign({ update });
+  await agent.reported('prepared', 'applied', 'committed');
+  expect(asked).toBe(2);
 });
 
 it('commits only once policy-service has answered, across a restart of its own', async () => {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { encodeChange, type Preview } from '@hostkeel/contracts';
 import { type Host, type HostState, withoutGuesses } from '@hostkeel/host';
-import { messageOf } from '@hostkeel/host-model';
+import { messageOf, wasInterrupted } from '@hostkeel/host-model';
 import type { Logger } from '@hostkeel/service';
 import type { AssignmentFeed } from './assignment-feed.js';
 import type { Bell } from './bell.js';
@@ -45,7 +45,7 @@ export class Previewer {
     if (excuse) return { $case: 'excuse', excuse };
     this.log.info({ nodePlan: name }, 'comparing the host with a proposed config');
     const answer = await this.#compare(name).catch((error: unknown): PreviewAnswer => {
-      if (error instanceof Unreachable) throw error;
+      if (error instanceof Unreachable || wasInterrupted(error)) throw error;
       return { $case: 'refusal', refusal: messageOf(error) };
     });
     // A change that began meanwhile may have been seen half done.

@@ -1,6 +1,6 @@
 import { type Assignment, decodeAction, encodeChange } from '@hostkeel/contracts';
 import { type Host, originOf, type Progress } from '@hostkeel/host';
-import { messageOf } from '@hostkeel/host-model';
+import { messageOf, wasInterrupted } from '@hostkeel/host-model';
 import type { Logger } from '@hostkeel/service';
 import type { AssignedUpdate } from './next-step.js';
 import { type Services, Unreachable } from './services.js';
@@ -43,8 +43,9 @@ export class Updater {
         deadlineMs,
       });
     } catch (error) {
+      if (error instanceof Unreachable || wasInterrupted(error)) throw error;
       // A refusal takes the grant back, so it is sent only while the host is known to be untouched.
-      if (!(error instanceof Unreachable) && !(await this.host.state()).open) {
+      if (!(await this.host.state()).open) {
         await this.services.report({
           $case: 'refused',
           refused: { claim, revision: seen, reason: messageOf(error) },

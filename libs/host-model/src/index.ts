@@ -16,6 +16,7 @@ export * from './extras/packages.js';
 export * from './extras/runtime.js';
 export * from './extras/upgrades.js';
 export * from './host-facts.js';
+export * from './interrupted.js';
 export * from './node-view.js';
 export * from './passwords.js';
 export * from './text.js';

@@ -15,7 +15,10 @@ export interface BackEnd {
 /** The programs of the host, run as root outside any container. */
 export interface HostPrograms {
   has(program: string): boolean;
-  /** Resolves with the standard output. It rejects if the program fails, or takes over five minutes. */
+  /**
+   * Resolves with the standard output. It rejects if the program fails, or outlasts `timeoutMs`, which is five
+   * minutes by default. It also rejects if the agent is stopped, so an error in other words must keep it as `cause`.
+   */
   run(args: readonly string[], options?: { timeoutMs?: number }): Promise<string>;
 }
 

@@ -1,7 +1,7 @@
 import { truncateSync } from 'node:fs';
+import { Interrupted } from '@hostkeel/host-model';
 import { BootMachine } from '../../test/boot-host.js';
 import { config, EMPTY, REBOOT } from '../../test/configs.js';
-import { Interrupted } from '../system/system.js';
 
 const CONF = '/etc/modprobe.d/zz-hostkeel.conf';
 const blocking = (initramfs, rest = {}) =>

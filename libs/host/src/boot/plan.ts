@@ -1,7 +1,6 @@
-import { messageOf } from '@hostkeel/host-model';
+import { messageOf, wasInterrupted } from '@hostkeel/host-model';
 import type { Effect, Occasion } from '../effects/effect.js';
 import { rebootsLeft } from '../state/reboots.js';
-import { Interrupted } from '../system/system.js';
 import { decideArguments } from './decide.js';
 import { minus, runningArguments } from './lists.js';
 import { lengthProblem, orderWarnings, problemWith } from './problems.js';
@@ -53,7 +52,7 @@ export async function planKernelArguments(occasion: Occasion): Promise<Effect> {
   const lists = await tool
     .resolve({ own, from: had, to: added, switchesImage }, programs)
     .catch((error: unknown) => {
-      if (error instanceof Interrupted) throw error;
+      if (wasInterrupted(error)) throw error;
       return `${backEnd}: ${messageOf(error)}`;
     });
   if (typeof lists === 'string') return cannot(lists);

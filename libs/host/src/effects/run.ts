@@ -1,7 +1,7 @@
-import { messageOf } from '@hostkeel/host-model';
+import { messageOf, unlessInterrupted, wasInterrupted } from '@hostkeel/host-model';
 import { setValue } from '../live/set-value.js';
 import type { Store } from '../state/store.js';
-import { Interrupted, type System } from '../system/system.js';
+import type { System } from '../system/system.js';
 import type { Header } from '../transaction/journal.js';
 import { readInverses } from './inverses.js';
 
@@ -11,18 +11,20 @@ export async function runOperations(store: Store, system: System, header: Header
       if (operation.do === 'run') await system.run({ ...operation, verb: 'run' });
       else await setValue(store, system, header, operation);
     } catch (error) {
-      if (error instanceof Interrupted) throw error;
+      if (wasInterrupted(error)) throw error;
       if (!operation.optional)
         throw new Error(`cannot ${operation.label}: ${messageOf(error)}`, { cause: error });
     }
   }
 }
 
-/** Runs them all, whatever fails, and returns what did. */
+/** Runs them all, whatever fails, and returns what did. After a stop, whoever resumes runs them again. */
 export async function runInverses(store: Store, system: System): Promise<string[]> {
   const failures: string[] = [];
   for (const inverse of readInverses(store)) {
-    await system.run({ ...inverse, verb: 'run' }).catch(() => failures.push(`cannot ${inverse.label}`));
+    await system
+      .run({ ...inverse, verb: 'run' })
+      .catch(unlessInterrupted(() => failures.push(`cannot ${inverse.label}`)));
   }
   return failures;
 }

@@ -1,7 +1,6 @@
-import { messageOf, printable } from '@hostkeel/host-model';
+import { messageOf, printable, wasInterrupted } from '@hostkeel/host-model';
 import type { Deployment } from '@hostkeel/plugin-api';
 import { StalePlan } from '../host.js';
-import { Interrupted } from '../system/system.js';
 import { type ImageChoice, isImage, refusal, type Serving } from './choose.js';
 
 /** An image that is on the host, and that no reboot starts until it is armed. */
@@ -41,7 +40,7 @@ export async function stageImage({ serving, wanted, change }: Move, layering: bo
     }
     if (!staged || !isImage(staged, wanted)) throw new Error(`it staged ${staged?.digest ?? 'nothing'}`);
   } catch (error) {
-    if (error instanceof Interrupted) throw error;
+    if (wasInterrupted(error)) throw error;
     const mend =
       change.change === 'removed'
         ? 'the host had that image before Hostkeel changed it, so make it available again, or set the field to another'
@@ -50,7 +49,7 @@ export async function stageImage({ serving, wanted, change }: Move, layering: bo
   }
   // Someone may have armed it. This also shows, before any drain, that the host can take an arming back.
   await programs.run(images.switching(status.booted, staged).disarm).catch((error: unknown) => {
-    if (error instanceof Interrupted) throw error;
+    if (wasInterrupted(error)) throw error;
     throw refusal(
       `${name} cannot hold ${wanted.image} back until its turn (${messageOf(error)}); upgrade the host's tools`,
     );

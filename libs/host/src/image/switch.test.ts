@@ -1,10 +1,10 @@
+import { Interrupted } from '@hostkeel/host-model';
 import { FIRST_IMAGE } from '@hostkeel/testing';
 import { config, EMPTY, file, REBOOT } from '../../test/configs.js';
 import { crashingDisk } from '../../test/faults.js';
 import { etcOf, image, ImageHost } from '../../test/image-host.js';
 import { quickDisk } from '../../test/scratch.js';
 import { StalePlan, Unfinished } from '../host.js';
-import { Interrupted } from '../system/system.js';
 
 const FILES = [file('/etc/app/a', 'a'), file('/etc/stock', 'ours')];
 const BAKED = { baked: { '/etc/app/a': 'a', '/etc/stock': 'ours' } };
@@ -66,6 +66,30 @@ describe.each(['bootc', 'rpm-ostree'])('an image, with a stand-in for %s', (tool
     s.intercept = () => undefined;
     await s.host.resume();
     expect(s.os.booted.image).toBe(image(1));
+  });
+
+  it('does not start the other way back while one that was told to stop may still run', async () => {
+    const s = new ImageHost(tool);
+    await s.begin(on(1), REBOOT);
+    const tried = [];
+    s.intercept = (line) => {
+      if (/rollback|set-default/.test(line) && tried.push(line)) throw new Interrupted('told to stop');
+    };
+    await expect(s.host.rollBack('bad')).rejects.toThrow('told to stop');
+    expect(tried).toHaveLength(1);
+    s.intercept = () => undefined;
+    await s.host.resume();
+    expect(s.os.booted.image).toBe(FIRST_IMAGE);
+  });
+
+  it('does not go without the digest because the question was told to stop', async () => {
+    const s = new ImageHost(tool);
+    s.intercept = (line) => {
+      if (s.reboots() > 0 && line === `${tool} status --json`) throw new Interrupted('told to stop');
+    };
+    await expect(s.begin(on(1, []), REBOOT)).rejects.toThrow('told to stop');
+    s.intercept = () => undefined;
+    expect(await s.host.resume()).toEqual({ stage: 'applied' });
   });
 
   it('refuses an image for another architecture, and leaves it unarmed', async () => {

@@ -1,4 +1,4 @@
-import { messageOf, printable } from '@hostkeel/host-model';
+import { messageOf, printable, unlessInterrupted } from '@hostkeel/host-model';
 import type { HostPrograms, Probe } from '@hostkeel/plugin-api';
 import type { OsTools } from '../system/back-ends.js';
 import type { ImageHeader } from '../transaction/journal.js';
@@ -19,7 +19,7 @@ export class Switch {
     const { name, digest, backEnd, runsNew } = this.image;
     const images = this.tools.backEnds.find((each) => each.name === backEnd)?.images;
     // The new image may lack the tool, and is then known by its deployment alone.
-    const booted = (await images?.status(this.#programs).catch(() => undefined))?.booted;
+    const booted = (await images?.status(this.#programs).catch(unlessInterrupted(() => undefined)))?.booted;
     if ((await this.#ask(runsNew)) && (booted?.digest ?? digest) === digest) return;
     const other = booted ? `${booted.image} (${booted.digest})` : 'another image';
     throw new Error(printable(`after the reboot, the host runs ${other} and not ${name}`));
@@ -36,7 +36,7 @@ export class Switch {
     // A rollback swaps two deployments, so a second one would undo the first.
     for (const program of rollBack) {
       if (await this.#ask(bootsOld)) break;
-      await this.#run(program).catch((error: unknown) => failures.push(messageOf(error)));
+      await this.#run(program).catch(unlessInterrupted((error) => failures.push(messageOf(error))));
     }
     if (await this.#ask(bootsOld)) return this.#ask(runsOld);
     throw new Error(`cannot return to the old OS image: ${failures.join('; ') || 'its deployment has gone'}`);

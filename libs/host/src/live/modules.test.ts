@@ -1,6 +1,6 @@
+import { Interrupted } from '@hostkeel/host-model';
 import { KernelHost, live, sysctls } from '../../test/kernel-host.js';
 import { DEADLINE, GRACE } from '../guard/test/machine.js';
-import { Interrupted } from '../system/system.js';
 
 const SOUND = { drift: [], unmet: [] };
 const BRIDGE_KEY = 'net/bridge/bridge-nf-call-iptables';

@@ -1,10 +1,11 @@
+import { wasInterrupted } from '@hostkeel/host-model';
 import { bytes } from '../disk/writer.js';
 import type { Operation } from '../effects/effect.js';
 import { addInverse } from '../effects/inverses.js';
 import { STATE } from '../state/layout.js';
 import { readRecord } from '../state/record.js';
 import type { Store } from '../state/store.js';
-import { Interrupted, type System } from '../system/system.js';
+import type { System } from '../system/system.js';
 import type { Header } from '../transaction/journal.js';
 import { type LiveRecord, NOTHING_LIVE, type RecordedValue } from './record.js';
 import { alike, describePath, moduleOf, restoring, setting, shown } from './settings.js';
@@ -47,7 +48,7 @@ async function succeeds(system: System, command: { label: string; program: strin
     await system.run({ ...command, verb: 'run' });
     return true;
   } catch (error) {
-    if (error instanceof Interrupted) throw error;
+    if (wasInterrupted(error)) throw error;
     return false;
   }
 }

@@ -1,7 +1,7 @@
+import { Interrupted } from '@hostkeel/host-model';
 import { config, file } from '../../test/configs.js';
 import { Scratch, STATE } from '../../test/scratch.js';
 import { openHost, surveyKernel } from '../index.js';
-import { Interrupted } from '../system/system.js';
 import { afterMoves, requestFor, stillOurs } from './ledger.js';
 
 const at = (version, more = {}) => ({ version, held: false, automatic: false, ...more });
@@ -48,6 +48,24 @@ describe('the planner', () => {
     const s = new PackageHost();
     s.packages.resolve = () => Promise.reject(new Interrupted('told to stop'));
     await expect(s.host.prepare(config('c', { extensions: ['a'] }))).rejects.toThrow(Interrupted);
+  });
+
+  it('does not refuse it either if the back end says in its own words that it was told to stop', async () => {
+    const s = new PackageHost();
+    const error = new Error('cannot fetch', { cause: new Error('no files', { cause: new Interrupted() }) });
+    s.packages.resolve = () => Promise.reject(error);
+    await expect(s.host.prepare(config('c', { extensions: ['a'] }))).rejects.toBe(error);
+  });
+
+  it('repeats a removal that was told to stop in an undo', async () => {
+    const s = new PackageHost();
+    await s.begin(config('c', { extensions: ['a'] }));
+    const { run } = s.system;
+    s.system.run = () => Promise.reject(new Interrupted('told to stop'));
+    await expect(s.host.rollBack('bad')).rejects.toThrow('told to stop');
+    s.system.run = run;
+    expect(await s.host.resume()).toMatchObject({ outcome: { reason: 'bad' } });
+    expect(s.actions()).toContain('remove a');
   });
 
   it('asks nothing for a config with no packages, and resolves nothing for one that is met', async () => {
@@ -154,6 +172,14 @@ describe('the original of a managed file', () => {
     await s.apply(managing);
     await s.apply(config('empty'));
     expect(s.read('/etc/f')).toBe('own');
+  });
+
+  it('is not decided by a question that was told to stop', async () => {
+    const s = new PackageHost({ '/etc/f': 'first' });
+    await s.apply(managing);
+    s.put({ '/etc/f': 'second' });
+    s.packages.ships = () => Promise.reject(new Interrupted('told to stop'));
+    await expect(s.host.prepare(managing)).rejects.toThrow(Interrupted);
   });
 
   it.each([

@@ -1,9 +1,8 @@
-import { messageOf, type WantedPackage } from '@hostkeel/host-model';
+import { messageOf, type WantedPackage, wasInterrupted } from '@hostkeel/host-model';
 import type { PackageChange, PackageRequest } from '@hostkeel/plugin-api';
 import type { Occasion } from '../effects/effect.js';
 import { StalePlan } from '../host.js';
 import { STATE } from '../state/layout.js';
-import { Interrupted } from '../system/system.js';
 import { kernelOf, type Named } from './declared.js';
 import { dropDownloads, openDownloads, repositorySteps } from './files.js';
 import { whyUnmet } from './ledger.js';
@@ -31,7 +30,7 @@ export async function resolveSparing(
   try {
     return await packages.resolve(whole, programs);
   } catch (error) {
-    if (strayed.length === 0 || error instanceof Interrupted) throw error;
+    if (strayed.length === 0 || wasInterrupted(error)) throw error;
     const wanted = request.wanted.filter((each) => !strayed.includes(each));
     const isDone =
       wanted.every((each) => !whyUnmet(each, installed.get(each.name))) && whole.released.length === 0;
@@ -49,7 +48,7 @@ export function reportUnresolved(
   fresh: readonly Named[],
   { store, plan, phase, findings }: Occasion,
 ): void {
-  if (error instanceof Interrupted) throw error;
+  if (wasInterrupted(error)) throw error;
   const subject = [...new Set(fresh.map((each) => each.subject))].join(', ') || 'packages';
   if (phase === 'apply') throw new StalePlan(`${subject}: ${messageOf(error)}; try again`, { cause: error });
   if (phase === 'compare') {

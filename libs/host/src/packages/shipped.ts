@@ -1,3 +1,4 @@
+import { unlessInterrupted } from '@hostkeel/host-model';
 import { attributesOf, digestOf, type Node, shapeOf } from '../disk/node.js';
 import { newFile, type Planned } from '../plan/planned.js';
 import { STATE } from '../state/layout.js';
@@ -109,7 +110,7 @@ export async function findOverwritten(store: Store, { backEnds, programs }: OsTo
     if (now?.kind !== 'file' || [written.digest, original?.digest].includes(now.digest)) continue;
     for (const { packages } of backEnds) {
       // Bytes that nothing vouches for are rescued, so a failure loses nothing.
-      if (await packages?.ships?.(path, programs).catch(() => false)) found.add(path);
+      if (await packages?.ships?.(path, programs).catch(unlessInterrupted(() => false))) found.add(path);
     }
   }
   return found;

@@ -1,7 +1,7 @@
+import { Interrupted } from '@hostkeel/host-model';
 import { findServing as forArguments } from '../boot/serving.js';
 import { chooseImage } from '../image/choose.js';
 import { findServing as forPackages } from '../packages/serving.js';
-import { Interrupted } from './system.js';
 
 function failingWith(error) {
   const fail = () => Promise.reject(error);

@@ -1,6 +1,5 @@
-import { messageOf } from '@hostkeel/host-model';
+import { messageOf, wasInterrupted } from '@hostkeel/host-model';
 import type { BackEnd, HostPrograms } from '@hostkeel/plugin-api';
-import { Interrupted } from './system.js';
 
 export interface OsTools {
   backEnds: readonly BackEnd[];
@@ -22,7 +21,7 @@ export async function firstServing<Found extends object>(
       if (typeof answer === 'object') return answer;
       if (answer !== undefined) causes.push(answer);
     } catch (error) {
-      if (error instanceof Interrupted) throw error;
+      if (wasInterrupted(error)) throw error;
       causes.push(`${backEnd.name}: ${messageOf(error)}`);
     }
   }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { kernelName } from '@hostkeel/host-model';
+import { kernelName, wasInterrupted } from '@hostkeel/host-model';
 import type { Tree } from '../disk/tree.js';
 import type { OnHost } from './host-programs.js';
 import type { Kernel, ModuleCatalog } from './system.js';
@@ -16,7 +16,8 @@ export function runningKernel(tree: Tree, onHost: OnHost, hasModprobe: () => boo
     try {
       const value = OF_A_NAMESPACE.test(path) ? await onHost('read', ['cat', path]) : tree.text(path);
       return value?.replace(/\n$/, '');
-    } catch {
+    } catch (error) {
+      if (wasInterrupted(error)) throw error;
       // Some keys can only be written.
       return undefined;
     }

@@ -2,7 +2,8 @@ import { execFile } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import { get } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Interrupted, PROGRAM_DIRECTORIES } from './system.js';
+import { Interrupted } from '@hostkeel/host-model';
+import { PROGRAM_DIRECTORIES } from './system.js';
 
 const TIMEOUT_MS = 300_000;
 const MAX_OUTPUT_BYTES = 64 << 20;

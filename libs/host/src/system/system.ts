@@ -67,9 +67,6 @@ export interface ModuleCatalog {
   obstacle?: string;
 }
 
-/** A program was ended from outside, as when its container or the machine stops. It says nothing about a change. */
-export class Interrupted extends Error {}
-
 export interface Vitals {
   /** The kubelet's units that are active. */
   kubeletUnits: readonly string[];

@@ -1,5 +1,6 @@
+import { Interrupted } from '@hostkeel/host-model';
+import { Scratch } from '../../test/scratch.js';
 import { realLauncher } from './launcher.js';
-import { Interrupted } from './system.js';
 import { systemdSystem } from './systemd.js';
 
 /** A system whose programs never run: each launch gets the next answer, and then the last one again. */
@@ -41,6 +42,14 @@ it('reports a failure, but not that of stopping a unit that is gone', async () =
   await expect(system.run({ verb: 'reload', unit: 'a.service' })).rejects.toThrow('status 5');
   await system.run({ verb: 'stop', unit: 'a.service' });
   expect(launched[0][0]).toBe('systemd-run');
+});
+
+it('does not take a value for unreadable because its reader was told to stop', async () => {
+  const s = new Scratch({ '/proc/sys/kernel/shmmax': '1' });
+  const launch = () => Promise.reject(new Interrupted('told to stop'));
+  const system = systemdSystem(s.root, { ...realLauncher, launch });
+  await expect(system.kernel.read('/proc/sys/kernel/shmmax')).rejects.toThrow(Interrupted);
+  await expect(system.sysctl('kernel.shmmax')).rejects.toThrow(Interrupted);
 });
 
 it('tells a program that was told to stop from one that overran', async () => {

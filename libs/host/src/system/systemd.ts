@@ -1,4 +1,5 @@
 import { uptime } from 'node:os';
+import { unlessInterrupted } from '@hostkeel/host-model';
 import { Tree } from '../disk/tree.js';
 import { GUARD_TIMER, GUARD_UNITS } from '../guard/units.js';
 import { checkRunner } from './checks.js';
@@ -57,7 +58,7 @@ export function systemdSystem(root: string, launcher: Launcher = realLauncher): 
     sysctl: (key) =>
       onHost('read', ['sysctl', '-n', '--', key]).then(
         (text) => (text.trim().includes('\n') ? undefined : text.trim()),
-        () => undefined,
+        unlessInterrupted(() => undefined),
       ),
     check: checkRunner(root, launcher),
     loadedModules: async () => (await launcher.proc('modules')).match(/^\S+/gm) ?? [],

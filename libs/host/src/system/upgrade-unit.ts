@@ -1,8 +1,8 @@
+import { Interrupted, wasInterrupted } from '@hostkeel/host-model';
 import type { Tree } from '../disk/tree.js';
 import { STATE, STATE_DIRECTORY } from '../state/layout.js';
 import { type OnHost, transient } from './host-programs.js';
 import type { Launcher } from './launcher.js';
-import { Interrupted } from './system.js';
 
 /** The guard knows it by this name, and stops its clock while it runs. */
 const UNIT = 'hostkeel-upgrade.service';
@@ -34,7 +34,7 @@ export function upgradeRunner(
   // systemd itself may be upgraded, and does not answer for that moment.
   const ask = (...question: string[]): Promise<string> =>
     onHost('read', ['systemctl', ...question], [0, 1]).catch(async (error: unknown) => {
-      if (error instanceof Interrupted) throw error;
+      if (wasInterrupted(error)) throw error;
       await launcher.pause(POLL_MS);
       return onHost('read', ['systemctl', ...question], [0, 1]);
     });

@@ -1,4 +1,4 @@
-import { printable } from '@hostkeel/host-model';
+import { printable, unlessInterrupted } from '@hostkeel/host-model';
 import { causeOf } from '../disk/errors.js';
 import { bytes } from '../disk/writer.js';
 import { runInverses } from '../effects/run.js';
@@ -55,10 +55,10 @@ function keep(open: Underway): void {
 async function undo(open: Underway): Promise<boolean> {
   const { store, header } = open;
   // Once the files are back a failure is only reported, as there is nothing else to return to.
-  const report = (error: unknown): true => {
+  const report = unlessInterrupted((error) => {
     open.addReason(`while undoing, ${causeOf(error)}`);
     return true;
-  };
+  });
   const image = open.image ?? fallback(open);
   if (!open.has(JOURNAL.undone)) {
     if (image && !(await leaveImage(open, image))) return false;

@@ -1,4 +1,5 @@
 import * as fs from 'node:fs';
+import { Interrupted } from '@hostkeel/host-model';
 import {
   appended,
   config,
@@ -13,7 +14,6 @@ import {
 import { watchedDisk } from '../../test/faults.js';
 import { Scratch, STATE } from '../../test/scratch.js';
 import { HostBusy, Refusal, StalePlan, storedConfig } from '../index.js';
-import { Interrupted } from '../system/system.js';
 
 const ONE = config('one', { files: [file('/etc/a', 'one')] });
 
@@ -165,6 +165,17 @@ describe('actions', () => {
     await expect(s.begin(ONE, RESTART)).rejects.toThrow('told to stop');
     expect(await s.host.resume()).toEqual({ stage: 'applied' });
     expect([asked, s.read('/etc/a')]).toEqual([asks, 'one']);
+  });
+
+  it('that are told to stop in an undo are left to whoever resumes it', async () => {
+    const s = new Scratch();
+    await s.begin(ONE, RESTART);
+    const { run } = s.system;
+    s.system.run = () => Promise.reject(new Interrupted('told to stop'));
+    await expect(s.host.rollBack('bad')).rejects.toThrow('told to stop');
+    s.system.run = run;
+    expect(await s.host.resume()).toMatchObject({ outcome: { result: 'rolled-back', reason: 'bad' } });
+    expect(s.actions().filter((action) => action.startsWith('restart'))).toHaveLength(2);
   });
 
   it('are refused for a pattern', async () => {

@@ -1,4 +1,4 @@
-import { printable } from '@hostkeel/host-model';
+import { printable, wasInterrupted } from '@hostkeel/host-model';
 import { causeOf } from '../disk/errors.js';
 import { arm, isArmed } from '../guard/arming.js';
 import { isHeld } from '../guard/clock.js';
@@ -8,7 +8,7 @@ import type { Step } from '../plan/steps.js';
 import { JOURNAL } from '../state/layout.js';
 import type { Store } from '../state/store.js';
 import type { OsTools } from '../system/back-ends.js';
-import { Interrupted, type System } from '../system/system.js';
+import type { System } from '../system/system.js';
 import type { Header } from './journal.js';
 import { writeSteps } from './write.js';
 import { activate } from './activate.js';
@@ -70,7 +70,7 @@ export class Transaction {
       progress = await advance();
     } catch (error) {
       // The change is not at fault, and whoever resumes it repeats the step.
-      if (error instanceof Interrupted || (error as Error).cause instanceof Interrupted) throw error;
+      if (wasInterrupted(error)) throw error;
       // Whoever holds the host may be mending this very fault. Only a half-written change goes back regardless.
       const leftAlone =
         this.#open.has(JOURNAL.written) && !this.#open.has(JOURNAL.outcome) && isHeld(this.store);

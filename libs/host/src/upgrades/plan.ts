@@ -1,8 +1,7 @@
-import { type Change, messageOf, type Upgrade } from '@hostkeel/host-model';
+import { type Change, messageOf, type Upgrade, wasInterrupted } from '@hostkeel/host-model';
 import type { Effect, Occasion } from '../effects/effect.js';
 import { StalePlan } from '../host.js';
 import { STATE } from '../state/layout.js';
-import { Interrupted } from '../system/system.js';
 import { isSame, standingOf } from './ledger.js';
 import { resolveWork, SUBJECT } from './resolve.js';
 import { shieldFor } from './shield.js';
@@ -43,7 +42,7 @@ export async function planUpgrades(occasion: Occasion): Promise<Effect> {
   try {
     if (undone.length > 0) work = await resolveWork(occasion, undone);
   } catch (error) {
-    if (error instanceof StalePlan || error instanceof Interrupted) throw error;
+    if (error instanceof StalePlan || wasInterrupted(error)) throw error;
     findings.refuse(`${SUBJECT} ${undone.map(({ name }) => name).join(', ')}`, messageOf(error));
     return NOTHING;
   }

@@ -1,13 +1,12 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { type DesiredHost, messageOf, type Upgrade } from '@hostkeel/host-model';
+import { type DesiredHost, messageOf, type Upgrade, wasInterrupted } from '@hostkeel/host-model';
 import * as z from 'zod';
 import { bytes } from '../disk/writer.js';
 import type { Occasion } from '../effects/effect.js';
 import { StalePlan } from '../host.js';
 import { declarationsOf } from '../packages/declared.js';
 import { STATE, STATE_DIRECTORY } from '../state/layout.js';
-import { Interrupted } from '../system/system.js';
 import { upgradeTerms, type Work } from './terms.js';
 
 export const SUBJECT = 'upgrade';
@@ -41,7 +40,7 @@ export async function resolveWork(occasion: Occasion, due: readonly Upgrade[]): 
       store.writer.replace(store.path(STATE.upgrade, RESOLVED), bytes(JSON.stringify({ question, work })));
     return work;
   } catch (error) {
-    if (!earlier?.packages.length || error instanceof Interrupted) throw error;
+    if (!earlier?.packages.length || wasInterrupted(error)) throw error;
     // A node prepares again after its drain, which may have taken away the very mirror or proxy.
     findings.warn(SUBJECT, `the packages that were downloaded earlier are used, as ${messageOf(error)}`);
     return earlier;

@@ -1,10 +1,10 @@
-import { messageOf } from '@hostkeel/host-model';
+import { messageOf, wasInterrupted } from '@hostkeel/host-model';
 import type { HostPrograms } from '@hostkeel/plugin-api';
 import { bytes } from '../disk/writer.js';
 import { JOURNAL, STATE } from '../state/layout.js';
 import type { Store } from '../state/store.js';
 import type { OsTools } from '../system/back-ends.js';
-import { Interrupted, type System } from '../system/system.js';
+import type { System } from '../system/system.js';
 import type { Header } from '../transaction/journal.js';
 import { note } from './ledger.js';
 import type { UpgradeTerms, Work } from './terms.js';
@@ -35,7 +35,7 @@ export async function runUpgrade(
       wanted = await wantsReboot(tools, work);
     }
   } catch (error) {
-    if (error instanceof Interrupted) throw error;
+    if (wasInterrupted(error)) throw error;
     writer.removeAll(store.path(STATE.upgrade));
     throw new Error(`cannot upgrade the packages: ${messageOf(error)}`, { cause: error });
   }
@@ -59,7 +59,7 @@ async function upgradeShielded(
     for (const program of apply)
       await (system.runUpgrade ? system.runUpgrade(program) : programsOf(tools).run(program));
   } catch (error) {
-    if (!(error instanceof Interrupted)) await runAll(after);
+    if (!wasInterrupted(error)) await runAll(after);
     throw error;
   }
   await runAll(after);

@@ -1,8 +1,8 @@
+import { Interrupted } from '@hostkeel/host-model';
 import { config, EMPTY, file, REBOOT, RESTART } from '../../test/configs.js';
 import { Scratch, STATE } from '../../test/scratch.js';
 import { DEADLINE, GRACE, Machine } from '../guard/test/machine.js';
 import { openHost } from '../index.js';
-import { Interrupted } from '../system/system.js';
 import { packagesToLeave } from './resolve.js';
 
 const patched = (id, parts = {}, extras = {}) =>

@@ -1,3 +1,4 @@
+import { unlessInterrupted } from '@hostkeel/host-model';
 import type { HostPrograms, UpgradeBackEnd, UpgradeChange, UpgradeRequest } from '@hostkeel/plugin-api';
 import { APT_OPTIONS, aptGet, patiently, RECOVER, script } from './programs.js';
 import {
@@ -125,7 +126,7 @@ async function onlySecurity(
   for (const fix of fixes.filter(({ name }) => keptBack.includes(name))) {
     await attempt([...chosen, fix]).then(
       () => chosen.push(fix),
-      () => blocked.push(fix.name),
+      unlessInterrupted(() => blocked.push(fix.name)),
     );
   }
   return { moves: chosen, keptBack: blocked };

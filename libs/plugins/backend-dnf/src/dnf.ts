@@ -1,3 +1,4 @@
+import { unlessInterrupted } from '@hostkeel/host-model';
 import { type HostPrograms, PULL_TIMEOUT_MS } from '@hostkeel/plugin-api';
 import script from './dnf.sh' with { type: 'text' };
 import { readTable, type Row } from './table.js';
@@ -12,7 +13,7 @@ export function call(verb: Verb, ...args: string[]): string[] {
 export function succeeds(host: HostPrograms, args: readonly string[]): Promise<boolean> {
   return host.run(args).then(
     () => true,
-    () => false,
+    unlessInterrupted(() => false),
   );
 }
 

@@ -2,8 +2,10 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Interrupted } from '@hostkeel/host-model';
 import { checkRpmSpelling } from '@hostkeel/profiles';
 import { DNF_CONF, holding, readExcludes } from './holds.js';
+import plugin from './index.js';
 import { capabilities, stillNeeded } from './needs.js';
 import { readTable } from './table.js';
 
@@ -81,6 +83,15 @@ it.each([
   } finally {
     fs.rmSync(directory, { recursive: true });
   }
+});
+
+it('gives no answer from a program that was told to stop', async () => {
+  const { packages, upgrades } = plugin.provide(undefined).backEnds[0];
+  const host = { has: () => true, run: () => Promise.reject(new Interrupted('told to stop')) };
+  await expect(upgrades.wantsReboot(host)).rejects.toThrow(Interrupted);
+  await expect(packages.installed(host)).rejects.toThrow(Interrupted);
+  await expect(packages.ships('/etc/a', host)).rejects.toThrow(Interrupted);
+  await expect(readExcludes(host)).rejects.toThrow(Interrupted);
 });
 
 it('keeps what is needed, at any remove, unless another package provides it', () => {

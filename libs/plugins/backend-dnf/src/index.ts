@@ -1,3 +1,4 @@
+import { unlessInterrupted } from '@hostkeel/host-model';
 import { definePlugin, type PackageBackEnd, PLUGIN_API_VERSION } from '@hostkeel/plugin-api';
 import { extensionPackages, kernelPackages } from '@hostkeel/profiles';
 import { Dnf } from './dnf.js';
@@ -31,10 +32,13 @@ const packages: PackageBackEnd = {
   },
   async ships(path, host) {
     const query = ['rpm', '-qf', '--qf', '[%{FILEDIGESTS} %{FILENAMES}\n]', '--', path];
-    const lines = (await host.run(query).catch(() => '')).split('\n');
+    const lines = (await host.run(query).catch(unlessInterrupted(() => ''))).split('\n');
     const digest = lines.find((line) => line.slice(line.indexOf(' ') + 1) === path)?.split(' ')[0] ?? '';
     const program = DIGESTS.get(digest.length);
-    return program !== undefined && (await host.run([program, '--', path]).catch(() => '')).includes(digest);
+    return (
+      program !== undefined &&
+      (await host.run([program, '--', path]).catch(unlessInterrupted(() => ''))).includes(digest)
+    );
   },
 };
 

@@ -1,4 +1,4 @@
-import { messageOf } from '@hostkeel/host-model';
+import { messageOf, unlessInterrupted, wasInterrupted } from '@hostkeel/host-model';
 import type { PackageChange, PackageRequest } from '@hostkeel/plugin-api';
 import { checkRpmSpelling } from '@hostkeel/profiles';
 import { changeOf } from './change.js';
@@ -57,6 +57,7 @@ async function bestSolution(situation: Situation, warnings: string[]): Promise<S
     try {
       return await fetched(situation, goal);
     } catch (error) {
+      if (wasInterrupted(error)) throw error;
       const names = goal.install.length > wanted.install.length ? install.map(({ name }) => name) : spare;
       warnings.push(`cannot put ${names.join(', ')} back as the host had it: ${messageOf(error)}`);
     }
@@ -119,7 +120,9 @@ async function unsaved(
   if (request.phase === 'compare') return [];
   const lacking = (): Installed[] => rpms.filter((each) => !shelf.has(each));
   const fetch = (some: readonly Installed[]): Promise<void> =>
-    shelf.fetch([...options, '--setopt=excludepkgs=', 'reinstall', ...some.map(idOf)]).catch(() => undefined);
+    shelf
+      .fetch([...options, '--setopt=excludepkgs=', 'reinstall', ...some.map(idOf)])
+      .catch(unlessInterrupted(() => undefined));
   if (request.phase === 'stage' && lacking().length > 1) await fetch(lacking());
   // dnf 5 fetches none if one is missing.
   if (request.phase === 'stage') for (const each of lacking()) await fetch([each]);

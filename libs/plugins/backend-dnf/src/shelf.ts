@@ -1,3 +1,4 @@
+import { unlessInterrupted } from '@hostkeel/host-model';
 import { type HostPrograms, type PackageRequest, PULL_TIMEOUT_MS } from '@hostkeel/plugin-api';
 import { call } from './dnf.js';
 import { idOf, type Rpm } from './rpm.js';
@@ -59,6 +60,8 @@ export class Shelf {
   }
 
   async #look(): Promise<void> {
-    this.#files = new Set((await this.host.run(['ls', '--', this.directory]).catch(() => '')).split('\n'));
+    this.#files = new Set(
+      (await this.host.run(['ls', '--', this.directory]).catch(unlessInterrupted(() => ''))).split('\n'),
+    );
   }
 }

@@ -1,6 +1,7 @@
+import { Interrupted } from '@hostkeel/host-model';
 import plugin from './index.js';
 
-const { images } = plugin.provide(undefined).backEnds[0];
+const { images, upgrades } = plugin.provide(undefined).backEnds[0];
 const statusOf = (fields) => {
   const deployments = [{ osname: 'fedora-coreos', checksum: 'c0', serial: 0, booted: true, ...fields }];
   return images.status({ has: () => true, run: async () => JSON.stringify({ deployments }) });
@@ -34,6 +35,13 @@ describe('the rpm-ostree back end', () => {
   it('returns to the same commit of an ostree branch, without its layered packages', async () => {
     const { booted } = await statusOf({ origin: 'fedora:coreos/stable', 'base-checksum': 'b0' });
     expect(booted).toMatchObject({ id: 'fedora-coreos c0.0', source: ['fedora:coreos/stable', 'b0'] });
+  });
+
+  it('leaves an upgrade to another back end if it has no deployment, but not if it was told to stop', async () => {
+    const ask = (error) =>
+      upgrades.resolve({} as never, { has: () => true, run: () => Promise.reject(error) });
+    expect(await ask(new Error('not booted from ostree'))).toBeUndefined();
+    await expect(ask(new Interrupted('told to stop'))).rejects.toThrow(Interrupted);
   });
 
   it('goes on demanding signatures', async () => {

@@ -1,3 +1,4 @@
+import { unlessInterrupted } from '@hostkeel/host-model';
 import {
   type HostPrograms,
   type InstalledPackage,
@@ -109,7 +110,8 @@ function movesOf(
 
 export const upgrades: UpgradeBackEnd = {
   async resolve(_request, host) {
-    if (!host.has('rpm-ostree') || !(await readDeployments(host).catch(() => undefined))) return undefined;
+    if (!host.has('rpm-ostree') || !(await readDeployments(host).catch(unlessInterrupted(() => undefined))))
+      return undefined;
     throw new Error('rpm-ostree upgrades a host only with its OS image; set a newer spec.osImageURL instead');
   },
   wantsReboot: () => Promise.resolve(false),
