@@ -5,6 +5,8 @@ import { Random } from './random.js';
 import type { Stage } from './stage.js';
 import { describeNode, isDisrupted } from './watcher.js';
 
+const LONGEST_HEAD_START_MS = 6000;
+
 /** Keeps changing the nodes' config, and knows what their files should hold. */
 export class Changes {
   readonly counts = { rebooting: 0, noDrain: 0, superseded: 0 };
@@ -24,18 +26,17 @@ export class Changes {
     );
   }
 
-  /** Each change follows when the last has reached every host or, one time in three, only a few. */
+  /** Each change follows when the last has reached every host or, half of the time, after only a head start. */
   async keepMaking(going: () => boolean): Promise<void> {
-    const { trial, watcher } = this.stage;
+    const { trial } = this.stage;
     const random = new Random(trial.seed, 'changes');
     while (going()) {
       for (const kind of random.shuffled(['rebooting', 'rebooting', 'noDrain', 'noDrain'] as const)) {
         if (!going()) return;
         if (this.lagging().length > 0) this.counts.superseded++;
         await this.#make(kind);
-        const enough = watcher.counts.updates + (random.below(3) === 0 ? 1 + random.below(3) : Infinity);
-        while (going() && this.lagging().length > 0 && watcher.counts.updates < enough)
-          await this.#progress();
+        if (random.below(2) === 0) await trial.pause(random.below(LONGEST_HEAD_START_MS));
+        else while (going() && this.lagging().length > 0) await this.#progress();
       }
     }
   }
