@@ -4,13 +4,13 @@ import type { Layers } from './layers.js';
 
 const names = z.array(z.string()).default([]);
 
-export const layerFields = z.object({ 'requested-packages': names, 'requested-base-removals': names });
+const layerFields = z.object({ 'requested-packages': names, 'requested-base-removals': names });
 
 export function layersOf(entry: z.infer<typeof layerFields>): Layers {
   return { requests: entry['requested-packages'], removals: entry['requested-base-removals'] };
 }
 
-const entry = layerFields.extend({
+export const layeredEntry = layerFields.extend({
   checksum: z.string(),
   'base-checksum': z.string().optional(),
   booted: z.boolean(),
@@ -23,18 +23,26 @@ export interface Layered extends Layers {
   base: string;
 }
 
-export async function readDeployments(host: HostPrograms): Promise<{ booted: Layered; staged?: Layered }> {
+/** The booted and the staged deployment, with the fields that `schema` asks for. */
+export async function readStatus<Entry extends { booted: boolean; staged?: boolean }>(
+  host: HostPrograms,
+  schema: z.ZodType<Entry>,
+): Promise<{ booted: Entry; staged?: Entry }> {
   const status: unknown = JSON.parse(await host.run(['rpm-ostree', 'status', '--json']));
-  const parsed = z.object({ deployments: z.array(entry) }).safeParse(status);
+  const parsed = z.object({ deployments: z.array(schema) }).safeParse(status);
   if (!parsed.success) throw new Error('its status is not in a known format');
-  const [booted, staged] = (['booted', 'staged'] as const).map((state) => {
-    const found = parsed.data.deployments.find((each) => each[state]);
-    return (
-      found && { ...layersOf(found), commit: found.checksum, base: found['base-checksum'] ?? found.checksum }
-    );
-  });
+  const booted = parsed.data.deployments.find((each) => each.booted);
   if (!booted) throw new Error('the host was not booted from a deployment');
-  return { booted, staged };
+  return { booted, staged: parsed.data.deployments.find((each) => each.staged) };
+}
+
+function layeredOf(given: z.infer<typeof layeredEntry>): Layered {
+  return { ...layersOf(given), commit: given.checksum, base: given['base-checksum'] ?? given.checksum };
+}
+
+export async function readDeployments(host: HostPrograms): Promise<{ booted: Layered; staged?: Layered }> {
+  const { booted, staged } = await readStatus(host, layeredEntry);
+  return { booted: layeredOf(booted), staged: staged && layeredOf(staged) };
 }
 
 /** The version of each package in a commit. */

@@ -10,10 +10,11 @@ import {
   PULL_TIMEOUT_MS,
 } from '@hostkeel/plugin-api';
 import * as z from 'zod';
-import { layerFields, layersOf, readDeployments } from './deployments.js';
+import { layeredEntry, layersOf, readDeployments, readStatus } from './deployments.js';
 import { kernelArgumentsOf } from './kernel-arguments.js';
 import { fingerprint } from './layers.js';
-import { packages, upgrades } from './packages.js';
+import { packages } from './packages.js';
+import { upgrades } from './upgrades.js';
 
 const SIGNED = 'ostree-image-signed:';
 
@@ -21,14 +22,10 @@ const SIGNED = 'ostree-image-signed:';
 const REFERENCE =
   /^(?<prefix>ostree-unverified-registry:|ostree-remote-registry:[^:]+:|(?:ostree-unverified-image|ostree-image-signed|ostree-remote-image:[^:]+):(?:docker:\/\/|registry:|(?<local>[^:]+):))(?<name>.+)$/;
 
-const entry = layerFields.extend({
+const entry = layeredEntry.extend({
   osname: z.string(),
-  checksum: z.string(),
   serial: z.number(),
-  booted: z.boolean(),
-  staged: z.boolean().optional(),
   origin: z.string().optional(),
-  'base-checksum': z.string().optional(),
   'base-commit-meta': z.object({ 'ostree.container.image-config': z.string().optional() }).optional(),
   'finalization-locked': z.boolean().optional(),
   'container-image-reference': z.string().optional(),
@@ -36,8 +33,6 @@ const entry = layerFields.extend({
 });
 
 const imageConfig = z.object({ architecture: z.string().optional() });
-
-const hostStatus = z.object({ deployments: z.array(entry) });
 
 function deploymentOf(given: z.infer<typeof entry>): Deployment {
   const place = {
@@ -73,11 +68,7 @@ function deploymentOf(given: z.infer<typeof entry>): Deployment {
 const images: ImageBackEnd = {
   async status(host) {
     if (!host.has('rpm-ostree')) return undefined;
-    const parsed = hostStatus.safeParse(JSON.parse(await host.run(['rpm-ostree', 'status', '--json'])));
-    if (!parsed.success) throw new Error('its status is not in a known format');
-    const booted = parsed.data.deployments.find((each) => each.booted);
-    const staged = parsed.data.deployments.find((each) => each.staged);
-    if (!booted) throw new Error('the host was not booted from a deployment');
+    const { booted, staged } = await readStatus(host, entry);
     return {
       booted: deploymentOf(booted),
       staged: staged && { ...deploymentOf(staged), armed: !staged['finalization-locked'] },

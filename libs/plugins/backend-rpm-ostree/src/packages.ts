@@ -1,4 +1,3 @@
-import { unlessInterrupted } from '@hostkeel/host-model';
 import {
   type HostPrograms,
   type InstalledPackage,
@@ -7,7 +6,6 @@ import {
   type PackageMove,
   type PackageRequest,
   PULL_TIMEOUT_MS,
-  type UpgradeBackEnd,
 } from '@hostkeel/plugin-api';
 import { checkRpmSpelling, extensionPackages, isRpmVersion, kernelPackages } from '@hostkeel/profiles';
 import { type Layered, readDeployments, versionsIn } from './deployments.js';
@@ -107,12 +105,3 @@ function movesOf(
       : [{ name, ...(from && { from: asInstalled(from) }), ...(to && { to: asInstalled(to) }) }];
   });
 }
-
-export const upgrades: UpgradeBackEnd = {
-  async resolve(_request, host) {
-    if (!host.has('rpm-ostree') || !(await readDeployments(host).catch(unlessInterrupted(() => undefined))))
-      return undefined;
-    throw new Error('rpm-ostree upgrades a host only with its OS image; set a newer spec.osImageURL instead');
-  },
-  wantsReboot: () => Promise.resolve(false),
-};
