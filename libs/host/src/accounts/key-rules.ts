@@ -174,10 +174,6 @@ export class KeyRules {
 
   /** What a user does in their home must not hold up an update. It shows as drift. */
   #orSkip(entry: Entry, attempt: () => void): void {
-    try {
-      attempt();
-    } catch (error) {
-      this.findings.skip(entry, `keys that are to go may still work: ${causeOf(error)}`);
-    }
+    this.findings.orSkip(entry, 'keys that are to go may still work', attempt);
   }
 }

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { causeOf } from '../disk/errors.js';
 import { ABSENT, attributesOf } from '../disk/node.js';
 import { parentsOf } from '../disk/resolve.js';
 import type { Tree } from '../disk/tree.js';
@@ -43,7 +42,7 @@ export class Keys {
     for (const file of files) {
       const [first] = file.keys;
       if (!first) continue;
-      const reached = this.#warning(first.entry, 'its earlier keys cannot be revoked', () => {
+      const reached = this.findings.orSkip(first.entry, 'its earlier keys cannot be revoked', () => {
         const path = findKeyFile({ tree: this.tree, draft: pristine, homes: this.homes }, file, 'shared');
         const node = pristine.at(path);
         if (node.kind === 'absent') return;
@@ -119,7 +118,7 @@ export class Keys {
     if (conflict) throw new Error(conflict);
 
     let path = place.named;
-    const reached = this.#warning(entry, 'the keys are not installed', () => {
+    const reached = this.findings.orSkip(entry, 'the keys are not installed', () => {
       const use = fragment === undefined ? 'shared' : 'fragment';
       path = claims.locate(entry, findKeyFile({ tree: this.tree, draft, homes: this.homes }, place, use));
       const rival = rivalAt(path);
@@ -135,7 +134,7 @@ export class Keys {
     const { draft } = claims;
     const entry: Entry = { ...account.entry, kind: 'sshkey' };
     const files: KeyFile[] = [];
-    this.#warning(entry, 'the keys are not installed', () => {
+    this.findings.orSkip(entry, 'the keys are not installed', () => {
       const earlier = this.#earlier.get(path);
       const base = earlier?.node ?? draft.at(path);
       const text = earlier?.text ?? (base.kind === 'file' ? textOf(draft.read(path)) : '');
@@ -172,17 +171,6 @@ export class Keys {
         entry,
         `a removed key is also on a line of ${path} that Hostkeel did not write, and still works; delete that line`,
       );
-    }
-  }
-
-  /** False if `attempt` threw. */
-  #warning(entry: Entry, consequence: string, attempt: () => void): boolean {
-    try {
-      attempt();
-      return true;
-    } catch (error) {
-      this.findings.skip(entry, `${consequence}: ${causeOf(error)}`);
-      return false;
     }
   }
 }

@@ -86,6 +86,15 @@ export class Tree {
     fs.accessSync(this.locate(path), fs.constants.W_OK);
   }
 
+  isWritable(path: string): boolean {
+    try {
+      this.checkWritable(path);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
   space(path: string): Space {
     const { bsize, bfree, bavail, files, ffree } = fs.statfsSync(this.locate(path));
     return {

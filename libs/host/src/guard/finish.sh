@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Carries out the outcome, whoever decided it, as transaction/transaction.ts does. It needs the lock.
+# Carries out the outcome, whoever decided it, as transaction/finish.ts does. It needs the lock.
 
 TIMER=hostkeel-guard.timer
 BOOT_SERVICE=hostkeel-guard-boot.service

@@ -38,7 +38,7 @@ export function inheritBaked(
     const original = image.baseAt(path);
     const hostsOwn = brought.kind !== 'absent' && brought.digest !== now.digest;
     if (hostsOwn || sameShape(now, original)) continue;
-    if (!isWritable(tree, path)) {
+    if (!tree.isWritable(path.slice(0, path.lastIndexOf('/') + 1))) {
       findings.warn(path, 'it is in a read-only part of the image, so only another image can change it');
       continue;
     }
@@ -52,15 +52,6 @@ export function inheritBaked(
     });
   }
   return inherited;
-}
-
-function isWritable(tree: Tree, path: string): boolean {
-  try {
-    tree.checkWritable(path.slice(0, path.lastIndexOf('/') + 1));
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function entryFor(path: string, { kind }: Node): Entry | undefined {

@@ -2,10 +2,10 @@ import { type Change, type Extras, liveProblems } from '@hostkeel/host-model';
 import { changesBetween, type Statement } from '../effects/differences.js';
 import type { Effect, Occasion } from '../effects/effect.js';
 import { changeKey } from '../plan/changes.js';
+import { compare } from './compare.js';
 import { lookAtKernel } from './look.js';
 import { planModules } from './modules.js';
 import { NOTHING_LIVE } from './record.js';
-import { compare } from './survey.js';
 import { planValues } from './values.js';
 
 const MAX_CHECKED = 20;

@@ -34,6 +34,17 @@ export class Findings {
     this.warn(entry, reason);
   }
 
+  /** What `attempt` throws skips the entry, with this consequence. False if it threw. */
+  orSkip(entry: Entry, consequence: string, attempt: () => void): boolean {
+    try {
+      attempt();
+      return true;
+    } catch (error) {
+      this.skip(entry, `${consequence}: ${causeOf(error)}`);
+      return false;
+    }
+  }
+
   /** What `check` throws becomes a problem of the subject, and planning goes on. */
   attempt(subject: Entry | string, check: () => void): void {
     try {

@@ -1,10 +1,8 @@
 import { posix } from 'node:path';
 import type { DesiredHost } from '@hostkeel/host-model';
-import { ABSENT } from '../disk/node.js';
 import type { Claims } from '../plan/claims.js';
 import type { Draft } from '../plan/draft.js';
-import { readService } from '../units/service.js';
-import { complete, unitOf } from './completion.js';
+import { complete, serviceWithout } from './completion.js';
 import { flagsOf, lastFlag } from './kubelet-flags.js';
 
 /** The program of an ExecStart, if that is the kubelet itself. A wrapper might not pass a flag on. */
@@ -24,9 +22,7 @@ export function claimConfigDirFlag(claims: Claims, { extras }: DesiredHost): voi
 }
 
 function startLines(draft: Draft, dropIn: string, directory: string): string {
-  const without = draft.fork();
-  without.set(draft.resolveParents(dropIn), ABSENT);
-  const service = readService(without, unitOf(dropIn));
+  const service = serviceWithout(draft, dropIn);
   const line = service?.execStart?.text ?? '';
   if (!service || !KUBELET_PROGRAM.test(line) || lastFlag(flagsOf(service.command), 'config-dir')) return '';
   // The kubelet follows a symlink to its directory only if the path ends in a slash.

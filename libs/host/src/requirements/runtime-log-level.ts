@@ -1,10 +1,8 @@
-import { posix } from 'node:path';
 import type { DesiredHost } from '@hostkeel/host-model';
-import { ABSENT } from '../disk/node.js';
 import type { Claims } from '../plan/claims.js';
 import type { Draft } from '../plan/draft.js';
-import { newFile } from '../plan/planned.js';
 import { readService } from '../units/service.js';
+import { complete, serviceWithout, unitOf } from './completion.js';
 import { CONTAINERD_UNIT } from './runtime-containerd.js';
 
 const VARIABLE = 'CONTAINERD_LOG_LEVEL';
@@ -13,29 +11,23 @@ const FLAG = `--log-level=\${${VARIABLE}}`;
 /** containerd itself, or behind `env`. Another wrapper might not pass a flag on. */
 const STARTS_CONTAINERD = /^[-+!]*((\S*\/)?env\s+(\w+=\S*\s+)*)?(\S*\/)?containerd(\s|$)/;
 
-function unitOf(dropIn: string): string {
-  return posix.basename(posix.dirname(dropIn), '.d');
-}
-
 /** systemd cannot add to a command line, and only the node knows its own, so the drop-in is completed here. */
 export function claimLogLevelFlag(claims: Claims, { extras }: DesiredHost): void {
   const wanted = extras?.requires?.find((each) => each.type === 'RuntimeReads' && each.what === 'logLevel');
   if (wanted?.type !== 'RuntimeReads' || !wanted.path || unitOf(wanted.path) !== CONTAINERD_UNIT) return;
-  const { draft } = claims;
   const dropIn = wanted.path;
   claims.findings.attempt(wanted.subject, () => {
-    const path = draft.resolveParents(dropIn);
-    if (!claims.byPath.has(path) || draft.at(path).kind !== 'file') return;
-    const without = draft.fork();
-    without.set(path, ABSENT);
-    const service = readService(without, CONTAINERD_UNIT);
-    const line = service?.execStart?.text ?? '';
-    // The last --log-level wins, but containerd does not start with both spellings of it.
-    if (!STARTS_CONTAINERD.test(line) || service?.command.some(({ text }) => /^--?l(=|$)/.test(text))) return;
-    const { mode, uid, gid } = draft.at(path);
-    const text = `${draft.read(path).toString()}ExecStart=\nExecStart=${line} ${FLAG}\n`;
-    draft.set(path, newFile(Buffer.from(text), { mode, uid, gid }));
+    complete(claims, dropIn, (text) => text + startLines(claims.draft, dropIn));
   });
+}
+
+function startLines(draft: Draft, dropIn: string): string {
+  const service = serviceWithout(draft, dropIn);
+  const line = service?.execStart?.text ?? '';
+  // The last --log-level wins, but containerd does not start with both spellings of it.
+  if (!STARTS_CONTAINERD.test(line) || service?.command.some(({ text }) => /^--?l(=|$)/.test(text)))
+    return '';
+  return `ExecStart=\nExecStart=${line} ${FLAG}\n`;
 }
 
 export function logLevelProblems(dropIn: string, draft: Draft): string[] {

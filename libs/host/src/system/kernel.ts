@@ -23,20 +23,11 @@ export function runningKernel(tree: Tree, onHost: OnHost, hasModprobe: () => boo
     }
   }
 
-  function mayWrite(path: string): boolean {
-    try {
-      tree.checkWritable(path);
-      return true;
-    } catch {
-      return false;
-    }
-  }
-
   return {
     async read(path) {
       const { kind, mode } = tree.glance(path);
       if (kind !== 'file') return undefined;
-      return { value: await valueAt(path), writable: (mode & 0o200) !== 0 && mayWrite(path) };
+      return { value: await valueAt(path), writable: (mode & 0o200) !== 0 && tree.isWritable(path) };
     },
     list: (directory) => tree.list(directory),
     catalog() {
