@@ -62,7 +62,8 @@ on_host() {
   limit=$1 program=$2
   shift 2
   has_program "$program" || return 127
-  timeout "$limit" "${machine:+$machine/bin/}$program" "$@" </dev/null
+  # What the host's programs write must not be as private as the guard's own files.
+  (umask 022 && timeout "$limit" "${machine:+$machine/bin/}$program" "$@") </dev/null
 }
 
 has_booted() {

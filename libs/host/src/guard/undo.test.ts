@@ -205,6 +205,14 @@ it('keeps the transaction open while a path is refused or not mounted, and undoe
   expect([m.isOpen(), m.read('/etc/a'), m.read('/opt/a')]).toEqual([false, 'own', 'own']);
 });
 
+it("runs the host's programs with the usual umask", async () => {
+  const m = new Machine({ '/etc/a': 'own' });
+  await m.open(withFiles(file('/etc/a', 'new')), RESTART);
+  fs.writeFileSync(`${m.programDirectory}/systemctl`, '#!/bin/sh\numask >"$0.umask"\n');
+  m.guard('undo');
+  expect(fs.readFileSync(`${m.programDirectory}/systemctl.umask`, 'utf8')).toBe('0022\n');
+});
+
 (isInstalled('shellcheck') ? it : it.skip)('passes ShellCheck', async () => {
   const m = await onOld();
   const { status, stdout } = spawnSync('shellcheck', [m.at(`${STATE}/guard`)], { encoding: 'utf8' });
