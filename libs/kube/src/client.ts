@@ -211,6 +211,7 @@ export class KubeClient {
       headers,
       body: body && JSON.stringify(body),
       signal,
+      lasting: /[?&]watch=true/.test(path),
     };
     for (let attempt = 1; ; attempt++) {
       let response: IncomingMessage;

@@ -9,7 +9,7 @@ import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 
 const IN_CLUSTER_TOKEN = '/var/run/secrets/kubernetes.io/serviceaccount/token';
 const CREDENTIALS_LIFETIME_MS = 10_000;
-/** Each watch takes one. Without a limit, hundreds of reports at once would each cost a TLS handshake. */
+/** Watches aside. Without a limit, hundreds of reports at once would each cost a TLS handshake. */
 const MOST_CONNECTIONS = 64;
 
 export interface ConnectionOptions {
@@ -24,6 +24,8 @@ export interface RawRequest {
   headers: Record<string, string>;
   body?: string;
   signal: AbortSignal;
+  /** It holds its connection for minutes, so it must neither wait for one nor make others wait. */
+  lasting?: boolean;
 }
 
 /** Authenticated, kept-alive connections to one API server. */
@@ -32,6 +34,7 @@ export class Connection {
   readonly #config: KubeConfig;
   readonly #transport: typeof http | typeof https;
   readonly #agent: http.Agent;
+  readonly #watchAgent: http.Agent;
   #closed = false;
   #credentials?: { options: https.RequestOptions; until: number };
 
@@ -47,9 +50,10 @@ export class Connection {
     this.server = cluster.server.replace(/\/$/, '');
     this.#transport = this.server.startsWith('http:') ? http : https;
     this.#agent = new this.#transport.Agent({ keepAlive: true, maxSockets: MOST_CONNECTIONS });
+    this.#watchAgent = new this.#transport.Agent({ keepAlive: true });
   }
 
-  async send({ method, path, headers, body, signal }: RawRequest): Promise<http.IncomingMessage> {
+  async send({ method, path, headers, body, signal, lasting }: RawRequest): Promise<http.IncomingMessage> {
     const options = await this.#options();
     // Closing resets the requests under way, and a read would otherwise be made again.
     if (this.#closed) throw new Error('the connection has been closed');
@@ -59,9 +63,14 @@ export class Connection {
       // Node sends the body of a DELETE only if its length is given.
       'content-length': Buffer.byteLength(body ?? ''),
     };
+    const agent = lasting && options.agent === this.#agent ? this.#watchAgent : options.agent;
     return new Promise((resolve, reject) => {
+      // A request that waits for a connection does not notice its signal by itself.
+      const abort = (): void => reject(new DOMException('the request was aborted', 'AbortError'));
+      if (!lasting) signal.addEventListener('abort', abort);
       this.#transport
-        .request(this.server + path, { ...options, method, headers: allHeaders, signal })
+        .request(this.server + path, { ...options, agent, method, headers: allHeaders, signal })
+        .on('close', () => signal.removeEventListener('abort', abort))
         .on('response', resolve)
         .on('error', reject)
         .end(body);
@@ -71,6 +80,7 @@ export class Connection {
   close(): void {
     this.#closed = true;
     this.#agent.destroy();
+    this.#watchAgent.destroy();
   }
 
   /** Credentials are read again every few seconds, because tokens and certificates rotate. */

@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { delimiter, join } from 'node:path';
 import { MachineConfigPools, MachineConfigs } from '@hostkeel/api';
 import { startControlPlane } from '@hostkeel/local-cluster';
@@ -37,6 +39,36 @@ describe('finding the cluster', () => {
   it('does not quote a damaged file', () => {
     const kubeconfig = file('users:\n- token: s3cret\n bad: [');
     expect(() => new Connection({ kubeconfig })).toThrow(/^cannot read the kubeconfig (?![^]*s3cret)/);
+  });
+});
+
+describe('with a server that answers no watch', () => {
+  let server, kube, watches;
+  beforeEach(async () => {
+    watches = 0;
+    server = createServer(({ url }, response) =>
+      url.includes('watch=true') ? watches++ : response.end('{}'),
+    );
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const kubeconfig = join(scratchDirectory(), 'config');
+    const cluster = { server: `http://127.0.0.1:${server.address().port}`, 'insecure-skip-tls-verify': true };
+    const contexts = [{ name: 'a', context: { cluster: 'a', user: 'a' } }];
+    writeFileSync(
+      kubeconfig,
+      JSON.stringify({ 'current-context': 'a', contexts, clusters: [{ name: 'a', cluster }] }),
+    );
+    kube = new KubeClient(new Connection({ kubeconfig }));
+  });
+  afterEach(() => server.close().closeAllConnections());
+
+  it('reads beside a hundred watches, and asks for nothing again once it is closed', async () => {
+    const watching = Array.from({ length: 100 }, () =>
+      kube.watch(ConfigMaps, {}, '1', new AbortController().signal).next().catch(String),
+    );
+    await eventually(() => expect(watches).toBe(100));
+    expect(await kube.get(ConfigMaps, 'a')).toEqual({});
+    kube.connection.close();
+    expect(await Promise.all(watching)).toEqual(Array(100).fill(expect.stringContaining('has been closed')));
   });
 });
 
