@@ -65,6 +65,17 @@ describeWith(['redis'], 'a work queue on Redis', () => {
     await eventually(() => expect(runs).toBe(4));
   });
 
+  it('runs a key again elsewhere if the replica that was asked to has closed', async () => {
+    let runs = 0;
+    const { queue, link } = replica(async () => (runs++, 1000));
+    queue.add('a');
+    await eventually(async () => expect(await link.client.zcard(`test-${serial}:keys:delayed`)).toBe(1));
+    await queue.close();
+    const before = runs;
+    replica(async () => void runs++);
+    await eventually(() => expect(runs).toBeGreaterThan(before));
+  });
+
   it('keeps keys while Redis is away, and announces that others may be lost', async () => {
     const runs = [];
     const { queue, link } = replica(async (key) => void runs.push(key));

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
 import { type Job, Queue, Worker } from 'bullmq';
 import type { RedisLink } from './redis-link.js';
@@ -33,6 +34,8 @@ export class WorkQueue {
   /** Keys wait here while Redis is away, so that memory is bounded by the number of keys. */
   readonly #unsent = new Set<string>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
+  /** The jobs of timers that have rung here. Each goes once its key has been sent. */
+  readonly #standIns = new Map<string, Promise<Job>>();
   #sending = false;
   #closed = false;
 
@@ -78,7 +81,11 @@ export class WorkQueue {
     await nextTurn();
     while (this.#unsent.size > 0 && !this.#closed) {
       const keys = [...this.#unsent].slice(0, BATCH_SIZE);
-      for (const key of keys) this.#unsent.delete(key);
+      const standIns = keys.flatMap((key) => this.#standIns.get(key) ?? []);
+      for (const key of keys) {
+        this.#unsent.delete(key);
+        this.#standIns.delete(key);
+      }
       try {
         await this.#queue.addBulk(
           keys.map((key) => ({
@@ -87,6 +94,8 @@ export class WorkQueue {
             opts: { ...DISPOSABLE, deduplication: { id: `work/${key}`, keepLastIfActive: true } },
           })),
         );
+        // If one cannot be removed, its key only runs once more.
+        for (const stored of standIns) stored.then((job) => job.remove()).catch(() => undefined);
       } catch (error) {
         this.redis.report(error);
         for (const key of keys) this.#unsent.add(key);
@@ -117,15 +126,16 @@ export class WorkQueue {
       { key },
       {
         ...DISPOSABLE,
+        // Numbers start again after a flush, and an old one would then remove another key's job.
+        jobId: randomUUID(),
         delay: short ? waitMs + SHORT_WAIT_MS : waitMs,
         deduplication: { id: `timer/${key}`, replace: true },
       },
     );
     const ring = (): void => {
       this.#timers.delete(key);
+      this.#standIns.set(key, stored);
       this.add(key);
-      // If it cannot be removed, the key only runs once more.
-      stored.then((job) => job.remove()).catch(() => undefined);
     };
     clearTimeout(this.#timers.get(key));
     this.#timers.delete(key);
