@@ -1,6 +1,6 @@
 import { SlotLedgers } from '@hostkeel/api';
 import { Outdated } from '@hostkeel/controller';
-import { grantsIn, type NodeView, type OnPrepared, type Update, withNodes } from '@hostkeel/rollout';
+import { grantsIn, type NodeView, type OnPrepared, type Update, withReads } from '@hostkeel/rollout';
 import { Batches } from './batches.js';
 import { costOf, type PreparedReport } from './costs/costs.js';
 import type { Parts } from './parts.js';
@@ -20,7 +20,7 @@ export function granter({
   async function read(name: string, nodes: NodeView[]): Promise<Answer> {
     const { view: cached, isCurrent } = fleet.snapshot(name);
     // The cache may not show the sentinels that these very reports have brought.
-    const view = withNodes(cached, nodes);
+    const view = withReads(cached, nodes);
     const presets = new Map(nodes.map((node) => [node, fleet.policyFor(node).presets]));
     const [policy, { verdicts }] = await Promise.all([costs.readRules(), gates.ask(view.pools)]);
     const [ledger, current] = await Promise.all([kube.get(SlotLedgers, name), isCurrent()]);

@@ -1,3 +1,4 @@
+import { isOlderVersion } from '@hostkeel/api';
 import type { Disruption } from '@hostkeel/disruption';
 import type { Action } from '@hostkeel/host-model';
 import { clearedNodes, type LiveSlot, liveSlots } from './admission.js';
@@ -72,11 +73,18 @@ export function grantsIn(view: BudgetView): OnPrepared {
   };
 }
 
-/** Puts later versions of some nodes in the place of those that the view has. */
-export function withNodes<V extends Pick<BudgetView, 'nodes' | 'pools'>>(
+/** Adds what was read of some nodes. A read that the view has overtaken could hide from the others that its node is lost. */
+export function withReads<V extends Pick<BudgetView, 'nodes' | 'pools'>>(
   view: V,
-  later: readonly NodeView[],
+  reads: readonly NodeView[],
 ): V {
+  return withNodes(
+    view,
+    reads.filter(({ name, version }) => !isOlderVersion(version, view.nodes.get(name)?.version)),
+  );
+}
+
+function withNodes<V extends Pick<BudgetView, 'nodes' | 'pools'>>(view: V, later: readonly NodeView[]): V {
   const byName = new Map(later.map((node) => [node.name, node]));
   const swap = (node: NodeView): NodeView => byName.get(node.name) ?? node;
   return {

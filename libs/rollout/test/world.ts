@@ -5,7 +5,7 @@ import {
   onEnded,
   onIdle,
   grantsIn,
-  withNodes,
+  withReads,
   onRefused,
   onSentinel,
   openUpdate,
@@ -180,7 +180,7 @@ export class World {
   decidePrepared(name, cost = this.cost, { view } = this.snapshot()) {
     const node = this.node(name);
     const stale = { ...view, slots: this.ledger.spec.slots };
-    const answer = grantsIn(withNodes(stale, [node]))(node, openUpdate(node), cost);
+    const answer = grantsIn(withReads(stale, [node]))(node, openUpdate(node), cost);
     // A copy of the node shares no work, and must get the same answer.
     expect(grantsIn(stale)({ ...node }, openUpdate(node), cost)).toEqual(answer);
     return answer;
