@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { TokenReviews } from '@hostkeel/api';
 import {
   authenticator,
@@ -20,6 +21,8 @@ export class CentralService extends ControllerService {
 
   constructor(context: ServiceContext<z.output<typeof centralSettings>>, callers: CallerRule = nodeOfReview) {
     super(context);
+    // V8 would let the heap grow to four times what is in use, which with thousands of agents is hundreds of MiB.
+    setFlagsFromString('--heap-growing-percent=50');
     this.grpc = new GrpcServer(
       context,
       authenticator(async (token) => {
