@@ -10,6 +10,7 @@ describeWith(['kubernetes', 'redis'], "the benchmarks' testbed", () => {
   it('rolls out to simulated agents, counts the writes and repeats them', () =>
     Testbed.run(context, { nodes: 0 }, async (bed) => {
       await bed.addNodes(30, '50%');
+      await bed.churn();
       const [, writes] = await timeRollout(bed, context);
       // A write that loses a race is counted, and made again.
       expect(writes.get('nodes')).toBeGreaterThanOrEqual(3 * 30);

@@ -60,8 +60,6 @@ export interface Cluster extends ControlPlane, ServiceAddresses {
   /** The API server, as `https://host:port`, and the authority behind its certificate. */
   apiUrl: string;
   apiCaFile: string;
-  /** The replicas that the nth agent dials, from 0. */
-  addressesFor: (agent: number) => ServiceAddresses;
   /** A new token like the one that the node's agent holds. */
   nodeToken: (node: string) => Promise<string>;
   /** Only the Node object, with no host and no agent. */
@@ -126,7 +124,6 @@ export async function launchCluster(supervisor: Supervisor, options: ClusterOpti
   return {
     ...controlPlane,
     ...addressesFor(0),
-    addressesFor,
     dir: layout.dir,
     nodes,
     hostRoot: (node) => layout.hostRoot(node),

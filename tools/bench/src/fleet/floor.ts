@@ -12,14 +12,15 @@ import {
 import { EventRecorder, type KubeClient } from '@hostkeel/kube';
 import { inLanes } from './lanes.js';
 import { configWith } from './testbed.js';
-import type { Writes } from './writes.js';
+import { REFUSED, type Writes } from './writes.js';
 
 /** More at once only waits in the API server's queue. */
 const MOST_AT_ONCE = 32;
 
 /**
  * How many milliseconds the same writes take when a loop makes them with no reads, watches or decisions: as many
- * to each resource, on objects of the same size. `width` is how many nodes the rollout had under way.
+ * as each resource accepted, on objects of the same size, all resources at once.
+ * `width` is how many nodes the rollout had under way.
  */
 export async function floorOf(kube: KubeClient, writes: Writes, width: number): Promise<number> {
   const [nodes, reports, ledgers, pool] = await Promise.all([
@@ -92,12 +93,17 @@ export async function floorOf(kube: KubeClient, writes: Writes, width: number): 
       ),
   };
 
-  const started = performance.now();
-  for (const [key, count] of writes) {
-    const write = writers[key];
-    if (!write) throw new Error(`The bare loop cannot repeat the writes to ${key}.`);
-    const perNode = key === 'nodes' || key.startsWith('machineconfignodes');
-    await inLanes(count, perNode ? Math.min(width, MOST_AT_ONCE) : 1, write);
+  async function repeat(resource: string): Promise<void> {
+    for (const key of [resource, `${resource}/status`].filter((each) => writes.has(each))) {
+      const write = writers[key];
+      if (!write) throw new Error(`The bare loop cannot repeat the writes to ${key}.`);
+      const perNode = resource === 'nodes' || resource === 'machineconfignodes';
+      await inLanes(writes.get(key) ?? 0, perNode ? Math.min(width, MOST_AT_ONCE) : 1, write);
+    }
   }
+
+  const accepted = [...writes.keys()].filter((key) => !key.endsWith(REFUSED));
+  const started = performance.now();
+  await Promise.all([...new Set(accepted.map((key) => key.replace('/status', '')))].map(repeat));
   return performance.now() - started;
 }

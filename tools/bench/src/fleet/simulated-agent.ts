@@ -14,7 +14,7 @@ import {
 } from '@hostkeel/contracts';
 import { backoffMs } from '@hostkeel/host-model';
 import type { Cluster } from '@hostkeel/local-cluster';
-import { type DialSettings, dialWith } from '@hostkeel/service';
+import { dialWith } from '@hostkeel/service';
 
 const OBSERVED = {
   $case: 'observed',
@@ -45,12 +45,12 @@ export class SimulatedAgent {
 
   constructor(
     private readonly node: string,
-    { policyAddress, rendererAddress }: Pick<Cluster, 'policyAddress' | 'rendererAddress'>,
-    files: Pick<DialSettings, 'caFile' | 'tokenFile'>,
+    { caFile, policyAddress, rendererAddress }: Cluster,
+    tokenFile: string,
     host: SimulatedHost,
   ) {
     this.#host = host;
-    const [credentials, options] = dialWith({ ...files, tlsServerName: 'localhost' });
+    const [credentials, options] = dialWith({ caFile, tokenFile, tlsServerName: 'localhost' });
     // Channels of one process would otherwise share their connections.
     const own: [ChannelCredentials, ClientOptions] = [
       credentials,

@@ -14,6 +14,7 @@ import {
   MachineConfigPools,
   MachineConfigs,
   MachineConfigurations,
+  Nodes,
 } from '@hostkeel/api';
 import { type Cached, Connection, KubeClient, WatchCache } from '@hostkeel/kube';
 import { type Cluster, type ClusterOptions, startCluster } from '@hostkeel/local-cluster';
@@ -27,6 +28,7 @@ const NO_DRAIN = {
 };
 export const SERVICES = ['policy-service', 'config-renderer'];
 const LANES = 16;
+const RECONNECTS = 5;
 const PATIENCE_MS = 900_000;
 
 export function configWith(name: string, text: string): MachineConfig {
@@ -40,6 +42,7 @@ export function configWith(name: string, text: string): MachineConfig {
 /** A local cluster with the services' default settings, on which a change under DIRECTORY needs no drain. */
 export class Testbed {
   readonly #agents = new Map<string, SimulatedAgent>();
+  #added = 0;
   #changes = 0;
 
   private constructor(
@@ -81,40 +84,47 @@ export class Testbed {
     }
   }
 
-  /** Adds nodes whose simulated agents dial the first replicas, and whose hosts have the pool's config already. */
+  /** Adds nodes with simulated agents, whose hosts have the pool's config already. */
   async addNodes(count: number, maxUnavailable: number | string): Promise<void> {
-    const { cluster, kube } = this;
+    const { kube } = this;
     const { spec } = await kube.patch(MachineConfigPools, { name: 'worker' }, { spec: { maxUnavailable } });
     const crd = await kube.get(CustomResourceDefinitions, crdName(MachineConfigs));
     const host = { config: spec.configuration?.name ?? '', installation: crd?.metadata.uid ?? '' };
-    await inLanes(count, LANES, async (index) => {
-      const name = `simulated-${index + 1}`;
-      await cluster.registerNode(name, { [Label.zone]: `zone-${index % 3}` });
-      writeFileSync(this.#tokenFile(name), await cluster.nodeToken(name));
-      await this.#startAgent(name, 0, host);
-    });
+    await inLanes(count, LANES, () => this.#addNode(host));
     await this.settled();
   }
 
-  /** Has that many agents dial the second replicas. */
-  async moveAgents(count: number): Promise<void> {
-    const agents = [...this.#agents].values();
-    await inLanes(count, LANES, async () => {
-      const [name, agent] = agents.next().value ?? [];
-      agent?.stop();
-      if (name && agent) await this.#startAgent(name, 1, agent.host);
-    });
+  /** Replaces the oldest simulated node with a new one, and has a few other agents connect anew. */
+  async churn(): Promise<void> {
+    const [oldest, ...others] = [...this.#agents].slice(0, 1 + RECONNECTS);
+    if (!oldest) return;
+    const [name, agent] = oldest;
+    agent.stop();
+    this.#agents.delete(name);
+    await this.kube.delete(Nodes, { name });
+    this.cluster.nodes.splice(this.cluster.nodes.indexOf(name), 1);
+    await this.#addNode(agent.host);
+    for (const [node, each] of others) {
+      each.stop();
+      await this.#startAgent(node, each.host);
+    }
+  }
+
+  async #addNode(host: SimulatedHost): Promise<void> {
+    const number = ++this.#added;
+    const name = `simulated-${number}`;
+    await this.cluster.registerNode(name, { [Label.zone]: `zone-${number % 3}` });
+    writeFileSync(this.#tokenFile(name), await this.cluster.nodeToken(name));
+    await this.#startAgent(name, host);
   }
 
   #tokenFile(node: string): string {
     return join(this.context.dir, 'state', `${node}.token`);
   }
 
-  #startAgent(node: string, replica: number, host: SimulatedHost): Promise<void> {
-    const { cluster, context } = this;
-    context.signal.throwIfAborted();
-    const files = { caFile: cluster.caFile, tokenFile: this.#tokenFile(node) };
-    const agent = new SimulatedAgent(node, cluster.addressesFor(replica), files, host);
+  #startAgent(node: string, host: SimulatedHost): Promise<void> {
+    this.context.signal.throwIfAborted();
+    const agent = new SimulatedAgent(node, this.cluster, this.#tokenFile(node), host);
     this.#agents.set(node, agent);
     return agent.start();
   }

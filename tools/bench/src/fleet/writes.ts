@@ -1,7 +1,9 @@
 import type { Cluster } from '@hostkeel/local-cluster';
 
-/** How many write requests there were, by `resource` or `resource/subresource`. Refused ones count too. */
+/** How many write requests there were, by `resource` or `resource/subresource`. Those that were refused have a key of their own. */
 export type Writes = ReadonlyMap<string, number>;
+
+export const REFUSED = ' refused';
 
 /** A TokenReview stores nothing, and the lease is the API server's own. */
 const UNCOUNTED = ['tokenreviews', 'leases'];
@@ -20,12 +22,13 @@ async function writesSoFar(cluster: Cluster): Promise<Writes> {
   return parseWrites(await cluster.kubectl(['get', '--raw', '/metrics']));
 }
 
-export function parseWrites(metrics: string): Writes {
+function parseWrites(metrics: string): Writes {
   const writes = new Map<string, number>();
   const line =
-    /^apiserver_request_total\{.*\bresource="(\w+)".*subresource="(\w*)",verb="(?:POST|PUT|PATCH|APPLY|DELETE)".* (\S+)$/gm;
-  for (const [, resource = '', subresource, count] of metrics.matchAll(line)) {
-    const key = subresource ? `${resource}/${subresource}` : resource;
+    /^apiserver_request_total\{code="(\d+)".*\bresource="(\w+)".*subresource="(\w*)",verb="(?:POST|PUT|PATCH|APPLY|DELETE)".* (\S+)$/gm;
+  for (const [, code, resource = '', subresource, count] of metrics.matchAll(line)) {
+    const key =
+      (subresource ? `${resource}/${subresource}` : resource) + (code?.startsWith('2') ? '' : REFUSED);
     if (!UNCOUNTED.includes(resource)) writes.set(key, (writes.get(key) ?? 0) + Number(count));
   }
   return writes;

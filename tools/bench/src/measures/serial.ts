@@ -14,10 +14,8 @@ export function oneAtATime(context: Context): Promise<Figure[]> {
   return Testbed.run(context, { nodes: 0 }, async (bed) => {
     await bed.addNodes(NODES, 1);
     const trials: [number, Writes][] = [];
-    while (trials.length < TRIALS) {
-      await delay(PAUSE_MS, undefined, context);
-      trials.push(await timeRollout(bed, context));
-    }
+    await delay(PAUSE_MS, undefined, context);
+    while (trials.length < TRIALS) trials.push(await timeRollout(bed, context));
     await bed.stopHostkeel();
     const floors: number[] = [];
     for (const [, writes] of trials) floors.push((await floorOf(bed.kube, writes, 1)) / 1000);

@@ -9,7 +9,8 @@ const PAUSE_MS = 1000;
 const WATCHED = [...SERVICES, 'agent-node-1', 'redis'];
 
 /**
- * Rolls one change after another out to real and simulated agents. The first third is for the heaps to find their
+ * Rolls one change after another out to real and simulated agents, while nodes come and go.
+ * The first third is for the heaps to find their
  * size, so growth is from the median of the second to that of the last.
  */
 export function soak(context: Context): Promise<Figure[]> {
@@ -21,6 +22,7 @@ export function soak(context: Context): Promise<Figure[]> {
     let rollouts = 0;
     for (; minute() < MINUTES; rollouts++) {
       await bed.rollOut();
+      await bed.churn();
       for (const name of WATCHED)
         samples.push({ minute: minute(), name, size: residentMiB(bed.cluster.process(name).pid) });
       await delay(PAUSE_MS, undefined, context);
@@ -36,7 +38,7 @@ export function soak(context: Context): Promise<Figure[]> {
       const minutes = Array.from({ length: MINUTES }, (_, index) => Math.round(during(index, index + 1)));
       context.note(`${name}, MiB in each minute: ${minutes.join(' ')}`);
       const growth = 100 * (during((2 * MINUTES) / 3, MINUTES) / during(MINUTES / 3, (2 * MINUTES) / 3) - 1);
-      return { what: `Growth of ${name} in the soak`, value: growth, unit: '%', goal: 5 };
+      return { what: `Growth of ${name} in the soak`, value: growth, unit: '%', goal: 2 };
     });
   });
 }

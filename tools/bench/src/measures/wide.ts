@@ -11,7 +11,6 @@ import { residentMiB } from '../usage.js';
 /** Longer than a service's periodic pass, and than it remembers a token. */
 const REST_MS = 65_000;
 const [SMALL, LARGE] = [1000, 5000];
-const SECOND_REPLICA = 'policy-service-2';
 
 /** Resolves with the writes that were made meanwhile. */
 async function rest(bed: Testbed, context: Context): Promise<Writes> {
@@ -43,51 +42,28 @@ function small(context: Context): Promise<[Figure, Figure]> {
 }
 
 async function large(context: Context, goal: number): Promise<Figure[]> {
-  const [floorOfAll, floorOfHalf] = [
-    await connectionFloor(context.dir, LARGE),
-    await connectionFloor(context.dir, LARGE / 2),
-  ];
-  return Testbed.run(context, { nodes: 0, replicas: { 'policy-service': 2 } }, async (bed) => {
-    const memory = (what: string, name: string): Figure => ({
-      what,
+  const floor = await connectionFloor(context.dir, LARGE);
+  return Testbed.run(context, { nodes: 0 }, async (bed) => {
+    const memory = (name: string): Figure => ({
+      what: `${name} at rest, 5,000 nodes`,
       value: residentMiB(bed.cluster.process(name).pid),
       unit: 'MiB',
     });
-    const second = bed.cluster.process(SECOND_REPLICA);
-    await second.stop();
     context.note('adding 5,000 nodes');
     await bed.addNodes(LARGE, '10%');
-    const idle = await rest(bed, context);
-    const figures = [
+    await rest(bed, context);
+    const rollout = await timeRollout(bed, context);
+    const resting = [
       {
         what: `API writes in ${REST_MS / 1000} s at rest, 5,000 nodes`,
-        value: total(idle),
+        value: total(await rest(bed, context)),
         unit: '',
         goal: 0,
       },
-      {
-        ...memory('policy-service at rest, alone with 5,000 nodes', 'policy-service'),
-        goal: 400,
-        floor: floorOfAll,
-      },
-      memory('config-renderer at rest, 5,000 nodes', 'config-renderer'),
+      { ...memory('policy-service'), goal: 400, floor },
+      memory('config-renderer'),
     ];
-    const rollout = await timeRollout(bed, context);
-    figures.push(
-      memory('policy-service after that rollout', 'policy-service'),
-      memory('config-renderer after that rollout', 'config-renderer'),
-    );
-
-    await second.start();
-    await bed.moveAgents(LARGE / 2);
-    await rest(bed, context);
-    figures.push({
-      ...memory('policy-service at rest, one of two replicas with 5,000 nodes', SECOND_REPLICA),
-      goal: 400,
-      floor: floorOfHalf,
-    });
-    await second.stop();
-    return [...(await figuresOf(bed, rollout, goal)), ...figures];
+    return [...(await figuresOf(bed, rollout, goal)), ...resting];
   });
 }
 
