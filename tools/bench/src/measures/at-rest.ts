@@ -9,7 +9,12 @@ import type { Context, Figure } from '../figure.js';
 import { cpuSeconds, residentMiB } from '../usage.js';
 
 const SETTLE_MS = 30_000;
-const WINDOW_MS = 100_000;
+/** Longer than every period of the agent but that of the scan for drift. */
+const QUIET_MS = 65_000;
+/** Long enough for a scan, and for the garbage collection that follows it. */
+const SCAN_MS = 30_000;
+/** The default of HOSTKEEL_DRIFT_SCAN_MS. */
+const SCAN_PERIOD_MS = 300_000;
 const SERVICES = [
   'policy-service',
   'config-renderer',
@@ -43,11 +48,20 @@ export function atRest(context: Context): Promise<Figure[]> {
     await delay(SETTLE_MS, undefined, context);
 
     const agent = cluster.process('agent-node-1').pid;
-    const [started, used] = [performance.now(), cpuSeconds(agent)];
-    // The scan for drift comes every five minutes. A touch brings one into this shorter window.
-    utimesSync(join(cluster.hostRoot('node-1'), files[0]?.path ?? ''), new Date(), new Date());
-    await delay(WINDOW_MS, undefined, context);
-    const share = (cpuSeconds(agent) - used) / ((performance.now() - started) / 1000);
+    const busyMs = async (ms: number, begin?: () => void): Promise<number> => {
+      const used = cpuSeconds(agent);
+      begin?.();
+      await delay(ms, undefined, context);
+      return (cpuSeconds(agent) - used) * 1000;
+    };
+    const quiet = await busyMs(QUIET_MS);
+    // A touch brings on the same scan as the timer does. Its cost is spread over the timer's period.
+    const file = join(cluster.hostRoot('node-1'), files[0]?.path ?? '');
+    const scan = await busyMs(SCAN_MS, () => utimesSync(file, new Date(), new Date()));
+    context.note(
+      `the agent used ${quiet.toFixed(0)} ms in ${QUIET_MS / 1000} s, and ${scan.toFixed(0)} ms for a scan`,
+    );
+    const share = quiet / QUIET_MS + scan / SCAN_PERIOD_MS;
     return [
       { what: 'Agent at rest, 500 files: memory', value: residentMiB(agent), unit: 'MiB', goal: 75 },
       { what: 'Agent at rest, 500 files: processor', value: 100 * share, unit: '% of a core', goal: 0.2 },
