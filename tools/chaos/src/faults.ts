@@ -54,16 +54,14 @@ async function kill({ cluster }: Stage, name: string): Promise<void> {
     throw new Error(`${name} had ended by itself, with ${exit}. See ${victim.logFile}.`);
 }
 
+async function revive(stage: Stage, name: string, outageMs: number): Promise<void> {
+  await kill(stage, name);
+  await stage.trial.pause(outageMs);
+  await stage.cluster.process(name).start();
+}
+
 function restart(stage: Stage, target: string | undefined, { outageMs }: Fault): Blow | undefined {
-  if (!target) return undefined;
-  return {
-    target,
-    async strike() {
-      await kill(stage, target);
-      await stage.trial.pause(outageMs);
-      await stage.cluster.process(target).start();
-    },
-  };
+  return target ? { target, strike: () => revive(stage, target, outageMs) } : undefined;
 }
 
 async function freeze({ cluster, trial }: Stage, name: string, ms: number): Promise<void> {
@@ -107,6 +105,21 @@ async function compact(stage: Stage): Promise<string> {
   return `a watch from ${before} got 410`;
 }
 
+/**
+ * Kubernetes' own controllers wait longer after each broken watch, and meanwhile a stale PodDisruptionBudget
+ * blocks every drain. Started afresh, they cannot be mistaken for a stall of Hostkeel's.
+ */
+function withFreshControllers(stage: Stage, strike: Blow['strike']): Blow {
+  return {
+    target: 'kube-apiserver',
+    async strike() {
+      const result = await strike();
+      await Promise.all(['kube-controller-manager', 'kube-scheduler'].map((name) => revive(stage, name, 0)));
+      return result;
+    },
+  };
+}
+
 /** The pool that is furthest above its budget, or the least so. */
 function poolBySpare(stage: Stage, end: 0 | -1): Pool {
   const spare = (pool: Pool): number => stage.members(pool).length - BUDGETS[pool];
@@ -118,9 +131,10 @@ export const FAULTS: Record<Kind, Aim> = {
   'kill-agent': (stage, fault, busy) =>
     restart(stage, chooseAgent(stage, [...stage.live.keys()], fault.pick, busy), fault),
   'restart-redis': (stage, fault) => restart(stage, 'redis', fault),
-  'restart-api-server': (stage, fault) => restart(stage, 'kube-apiserver', fault),
+  'restart-api-server': (stage, { outageMs }) =>
+    withFreshControllers(stage, () => revive(stage, 'kube-apiserver', outageMs)),
   'flush-redis': (stage) => ({ target: 'redis', strike: () => flushRedis(stage) }),
-  'compact-history': (stage) => ({ target: 'kube-apiserver', strike: () => compact(stage) }),
+  'compact-history': (stage) => withFreshControllers(stage, () => compact(stage)),
 
   'freeze-replica'(stage, { pick, outageMs }, busy) {
     const target = choose(VICTIMS, pick, busy);
