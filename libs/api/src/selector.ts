@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { dictionary } from './dictionary.js';
 import type { Labels } from './meta.js';
 
 const requirement = z.object({
@@ -9,7 +10,7 @@ const requirement = z.object({
 type Requirement = z.infer<typeof requirement>;
 
 export const labelSelector = z.object({
-  matchLabels: z.record(z.string(), z.string()).optional(),
+  matchLabels: dictionary(z.string()).optional(),
   matchExpressions: z.array(requirement).optional(),
 });
 export type LabelSelector = z.infer<typeof labelSelector>;

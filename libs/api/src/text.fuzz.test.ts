@@ -1,4 +1,5 @@
 import { fuzzText, ODD_KEYS } from '@hostkeel/testing/fuzz';
+import * as z from 'zod';
 import { dictionary } from './dictionary.js';
 import { parseDuration } from './duration.js';
 import { parseImageReference } from './image-reference.js';
@@ -15,6 +16,6 @@ it('reads a duration as a finite number, or not at all', () => {
 });
 
 it.each(ODD_KEYS)('keeps and checks the key %s in a dictionary', (key) => {
-  expect(Object.entries(dictionary().parse({ [key]: 'a' }))).toEqual([[key, 'a']]);
-  expect(dictionary().safeParse({ [key]: 1 }).error.issues).toMatchObject([{ path: [key] }]);
+  expect(Object.entries(dictionary(z.string()).parse({ [key]: 'a' }))).toEqual([[key, 'a']]);
+  expect(dictionary(z.string()).safeParse({ [key]: 1 }).error.issues).toMatchObject([{ path: [key] }]);
 });

@@ -25,10 +25,6 @@ export function strangers(
   if (schema instanceof z.ZodArray && Array.isArray(value)) {
     return value.flatMap((entry, index) => strangers(schema.element, entry, [...at, index]));
   }
-  // Zod leaves this key out of a map without a word.
-  if (schema instanceof z.ZodRecord && isRecord(value) && Object.hasOwn(value, '__proto__')) {
-    return [{ path: [...at, '__proto__'], key: '__proto__', mend: 'remove it' }];
-  }
   if (!(schema instanceof z.ZodObject) || !isRecord(value)) return [];
   const fields = new Map<string, unknown>(Object.entries(schema.shape));
   if (fields.size === 0) return [];

@@ -1,8 +1,8 @@
-import type { MachineConfig } from '@hostkeel/api';
+import { dictionary, type MachineConfig } from '@hostkeel/api';
 import { type FieldPath, type Finding, formatPath } from '@hostkeel/ignition';
 import * as z from 'zod';
 
-const texts = z.record(z.string(), z.string()).optional();
+const texts = dictionary(z.string()).optional();
 
 /** Strict, because an answer that is misread as "no configs" would take them off the nodes. */
 const generated = z.strictObject({

@@ -1,6 +1,6 @@
 import { Buffer } from 'node:buffer';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { type MachineConfig, poolOfRenderedConfig } from '@hostkeel/api';
+import { dictionary, type MachineConfig, poolOfRenderedConfig } from '@hostkeel/api';
 import type { Schemes } from '@hostkeel/ignition';
 import * as z from 'zod';
 import { describeFinding } from './findings.js';
@@ -10,8 +10,8 @@ import { adoptRendered } from './render-pool.js';
 const MAX_UNPACKED_BYTES = 2 * 1024 * 1024;
 
 const envelope = z.object({
-  metadata: z.object({ name: z.string(), annotations: z.record(z.string(), z.string()).optional() }),
-  spec: z.record(z.string(), z.unknown()),
+  metadata: z.object({ name: z.string(), annotations: dictionary(z.string()).optional() }),
+  spec: dictionary(z.unknown()),
 });
 
 /** A rendered config as a NodePlan carries it. */

@@ -1,4 +1,4 @@
-import { type Scc, sccFields, Sccs, subdomain, typeMeta } from '@hostkeel/api';
+import { dictionary, openObject, type Scc, sccFields, Sccs, subdomain, typeMeta } from '@hostkeel/api';
 import {
   checkEach,
   closest,
@@ -23,8 +23,8 @@ const TYPE = typeMeta(Sccs);
 
 const orAbsent = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T> | undefined> =>
   schema.nullish().transform((value) => value ?? undefined);
-const texts = orAbsent(z.record(z.string(), z.string()));
-const owner = z.looseObject({ apiVersion: z.string(), kind: z.string(), name: z.string(), uid: z.string() });
+const texts = orAbsent(dictionary(z.string()));
+const owner = openObject({ apiVersion: z.string(), kind: z.string(), name: z.string(), uid: z.string() });
 
 /** It drops what an export carries of the cluster that it came from, such as the uid. */
 const manifest = sccFields.extend({

@@ -13,7 +13,7 @@ import type { Inputs } from './inputs.js';
 
 const absentIfNull = <T extends z.ZodType>(type: T): z.ZodType<z.output<T> | undefined> =>
   type.nullish().transform((value) => value ?? undefined);
-const texts = absentIfNull(dictionary());
+const texts = absentIfNull(dictionary(z.string()));
 const encoded = absentIfNull(
   dictionary(
     z.string().refine((text) => z.base64().safeParse(text.replace(/\s/g, '')).success, 'not base64'),

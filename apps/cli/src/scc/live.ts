@@ -1,4 +1,4 @@
-import { type Scc, sccFields, Sccs } from '@hostkeel/api';
+import { dictionary, type Scc, sccFields, Sccs } from '@hostkeel/api';
 import { error, type FieldPath, quote, warning } from '@hostkeel/ignition';
 import { withoutNulls } from '@hostkeel/lint';
 import * as z from 'zod';
@@ -6,7 +6,7 @@ import type { Io } from '../command.js';
 import { diagnosticOf, report } from '../diagnostics.js';
 import { readDocuments } from '../input/documents.js';
 
-const texts = z.record(z.string(), z.string()).optional();
+const texts = dictionary(z.string()).optional();
 const shape = sccFields.extend({
   metadata: z.object({
     name: z.string(),

@@ -1,4 +1,4 @@
-import { dictionary, type Secret, Secrets, subdomain } from '@hostkeel/api';
+import { dictionary, openObject, type Secret, Secrets, subdomain } from '@hostkeel/api';
 import { error } from '@hostkeel/ignition';
 import { readManifests } from '@hostkeel/manifests';
 import * as z from 'zod';
@@ -7,9 +7,9 @@ import { type Diagnostic, diagnosticOf, type Document } from '../diagnostics.js'
 import { MALFORMED } from '../input/documents.js';
 import { readFiles } from '../input/files.js';
 
-const texts = dictionary().nullish();
+const texts = dictionary(z.string()).nullish();
 const schema = z.object({
-  metadata: z.looseObject({ name: subdomain, namespace: z.string().nullish(), uid: z.string().nullish() }),
+  metadata: openObject({ name: subdomain, namespace: z.string().nullish(), uid: z.string().nullish() }),
   type: z.string().nullish(),
   data: texts,
   stringData: texts,

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { MachineConfigPools, shorten } from '@hostkeel/api';
+import { dictionary, MachineConfigPools, openObject, shorten } from '@hostkeel/api';
 import { printable } from '@hostkeel/host-model';
 import { type Finding, formatPath } from '@hostkeel/ignition';
 import { checkObject } from '@hostkeel/lint';
@@ -13,10 +13,10 @@ import { generatorFindings } from './generated.js';
 const LONGEST_WARNING = 256;
 const ALL_WARNINGS = 3500;
 
-const object = z.looseObject({
+const object = openObject({
   kind: z.string(),
-  metadata: z.looseObject({ name: z.string() }),
-  spec: z.record(z.string(), z.unknown()).nullish(),
+  metadata: openObject({ name: z.string() }),
+  spec: dictionary(z.unknown()).nullish(),
 });
 type Reviewed = z.infer<typeof object>;
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { openObject } from '../dictionary.js';
 import { type KubeObject, objectReference } from '../meta.js';
 import { MACHINE_CONFIG_GROUP } from '../names.js';
 import { PRIVATE_KEY_PATTERN, PRIVATE_KEY_REFUSAL } from '../private-key.js';
@@ -10,7 +11,7 @@ export const DEFAULT_SSH_USER = 'core';
 
 // With "format: byte", the API server would quote a badly encoded secret in its refusal.
 const base64 = z.string().nullable();
-const anyObject = z.looseObject({}).nullable();
+const anyObject = openObject({}).nullable();
 const registryBundles = z.array(z.object({ file: z.string(), data: z.string() }));
 
 const portable = {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { dictionary, openObject } from '../dictionary.js';
 import type { KubeObject } from '../meta.js';
 import { HOSTKEEL_GROUP } from '../names.js';
 import type { CustomResource } from '../resource.js';
@@ -17,8 +18,8 @@ const list = <T extends z.ZodType>(entry: T, description: string): z.ZodOptional
   z.array(entry).describe(description).optional();
 const textOrInteger = z.union([z.int(), z.string()]).meta({ 'x-kubernetes-int-or-string': true });
 
-const service = z.looseObject({ serviceName: z.string() }).optional();
-const action = z.looseObject({ type: z.enum(USER_ACTIONS), restart: service, reload: service });
+const service = openObject({ serviceName: z.string() }).optional();
+const action = openObject({ type: z.enum(USER_ACTIONS), restart: service, reload: service });
 
 const disruption = {
   restart: text('The unit to restart after a change, or a role such as sshd or chrony.'),
@@ -27,14 +28,13 @@ const disruption = {
 };
 export type HostDisruption = z.infer<z.ZodObject<typeof disruption>>;
 
-const keyReference = z.looseObject({ name: z.string(), key: z.string() }).optional();
+const keyReference = openObject({ name: z.string(), key: z.string() }).optional();
 
-const file = z.looseObject({
+const file = openObject({
   path: z.string(),
   contents: text('The whole file, as text.'),
   template: text("The whole file, as text that may use the node's name, labels and addresses."),
-  from: z
-    .looseObject({ secret: keyReference, configMap: keyReference })
+  from: openObject({ secret: keyReference, configMap: keyReference })
     .describe("The whole file, from a Secret or a ConfigMap in the operator's namespace.")
     .optional(),
   url: text('The whole file, from an https URL. It needs a hash.'),
@@ -54,17 +54,17 @@ const file = z.looseObject({
 });
 export type HostFile = z.infer<typeof file>;
 
-const unit = z.looseObject({
+const unit = openObject({
   name: z.string(),
   contents: text("The unit file. Without it the host's own is used."),
-  dropins: list(z.looseObject({ name: z.string(), contents: z.string() }), 'Drop-ins, named NAME.conf.'),
+  dropins: list(openObject({ name: z.string(), contents: z.string() }), 'Drop-ins, named NAME.conf.'),
   enabled: flag('Whether it starts at boot.'),
   mask: flag('Whether it is masked.'),
   ...disruption,
 });
 export type HostUnit = z.infer<typeof unit>;
 
-const user = z.looseObject({
+const user = openObject({
   name: z.string(),
   sshKeys: list(z.string(), 'Public keys that may log in.'),
   absentKeys: list(z.string(), 'Public keys that may not, whoever put them there.'),
@@ -83,7 +83,7 @@ const user = z.looseObject({
 });
 export type HostUser = z.infer<typeof user>;
 
-const group = z.looseObject({
+const group = openObject({
   name: z.string(),
   gid: z.int().optional(),
   system: flag('A system group.'),
@@ -92,15 +92,15 @@ const group = z.looseObject({
 });
 export type HostGroup = z.infer<typeof group>;
 
-const kernelModule = z.looseObject({
+const kernelModule = openObject({
   name: z.string(),
   state: z.enum(['Loaded', 'Blocked']).describe('Loaded by default.').optional(),
-  parameters: z.record(z.string(), textOrInteger).optional(),
+  parameters: dictionary(textOrInteger).optional(),
   initramfs: flag('Rebuild the initramfs when this entry comes, changes or goes.'),
   ...disruption,
 });
 
-const hostPackage = z.looseObject({
+const hostPackage = openObject({
   name: z.string(),
   version: text('The exact version, as the package manager lists it. Without it, any will do.'),
   hold: z.boolean().optional().describe("Whether the host's own upgrades must leave it alone."),
@@ -108,7 +108,7 @@ const hostPackage = z.looseObject({
   ...disruption,
 });
 
-const check = z.looseObject({
+const check = openObject({
   name: z.string(),
   command: z.array(z.string()).describe('A program and its arguments. No shell reads them.'),
   timeoutSeconds: z.int().describe('30 by default.').optional(),
@@ -116,28 +116,26 @@ const check = z.looseObject({
 
 const { matchLabels, matchExpressions } = labelSelector.shape;
 
-export const hostConfigSpec = z.looseObject({
+export const hostConfigSpec = openObject({
   pools: list(z.string(), 'The roles whose pools get it. [worker] by default, which custom pools take too.'),
-  nodeSelector: z
-    .looseObject({
-      matchLabels,
-      matchExpressions: z.array(matchExpressions.unwrap().element.loose()).optional(),
-    })
+  nodeSelector: openObject({
+    matchLabels,
+    matchExpressions: z.array(openObject(matchExpressions.unwrap().element.shape)).optional(),
+  })
     .describe('Only the nodes of those pools that match get it.')
     .optional(),
   files: list(file, 'Files, parts of files, directories and links.'),
   units: list(unit, 'systemd units.'),
   users: list(user, 'Accounts and their SSH keys.'),
   groups: list(group, 'Groups.'),
-  sysctls: z.record(z.string(), textOrInteger).describe('Set at once, and at each boot.').optional(),
+  sysctls: dictionary(textOrInteger).describe('Set at once, and at each boot.').optional(),
   modules: list(kernelModule, 'Kernel modules, loaded or blocked at once and at each boot.'),
   kernelArguments: list(z.string(), 'A change to these always reboots.'),
   packages: list(hostPackage, 'Packages to install, hold or remove.'),
-  upgrade: z
-    .looseObject({
-      id: textOrInteger.describe('Any text, such as a date. Each node is upgraded once for each id.'),
-      scope: z.enum(['security', 'all']).describe('Only what the security archives have, or every package.'),
-    })
+  upgrade: openObject({
+    id: textOrInteger.describe('Any text, such as a date. Each node is upgraded once for each id.'),
+    scope: z.enum(['security', 'all']).describe('Only what the security archives have, or every package.'),
+  })
     .describe('Upgrades packages after a drain, and reboots where the host asks. It cannot be undone.')
     .optional(),
   checks: list(check, 'Programs that must succeed, or a change to the node is rolled back.'),

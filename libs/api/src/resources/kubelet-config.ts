@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { openObject } from '../dictionary.js';
 import type { KubeObject } from '../meta.js';
 import { MACHINE_CONFIG_GROUP } from '../names.js';
 import type { CustomResource } from '../resource.js';
@@ -25,9 +26,7 @@ const tlsSecurityProfile = z
 const spec = z
   .object({
     machineConfigPoolSelector: labelSelector.describe('Chooses pools by their labels.'),
-    kubeletConfig: z
-      .looseObject({})
-      .describe('Fields of KubeletConfiguration (kubelet.config.k8s.io/v1beta1).'),
+    kubeletConfig: openObject({}).describe('Fields of KubeletConfiguration (kubelet.config.k8s.io/v1beta1).'),
     logLevel: z.int32().min(0).max(10).describe("The kubelet's verbosity."),
     tlsSecurityProfile: tlsSecurityProfile.describe("The TLS versions and ciphers of the kubelet's server."),
     autoSizingReserved: z.boolean().describe('OpenShift only; true is refused.'),

@@ -1,23 +1,22 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
+import { openObject } from '../dictionary.js';
 import type { KubeObject } from '../meta.js';
 import { ConfigAnnotation, MACHINE_CONFIG_GROUP } from '../names.js';
 import { AGE_COLUMN, type CustomResource } from '../resource.js';
 
 const machineConfigSpec = z
   .object({
-    config: z.looseObject({}).describe('An Ignition config, spec 2.0 to 2.2 or 3.0 to 3.6.'),
+    config: openObject({}).describe('An Ignition config, spec 2.0 to 2.2 or 3.0 to 3.6.'),
     osImageURL: z.string().describe('A bootable container image. Empty leaves the OS alone.'),
     baseOSExtensionsContainerImage: z.string().describe('The image that holds the packages of extensions.'),
     kernelArguments: z.array(z.string()).nullable().describe('Added to the kernel command line, in order.'),
     extensions: z.array(z.string()).describe('Extensions or packages to install.'),
     fips: z.boolean().describe('FIPS mode. It is fixed when a machine is installed.'),
     kernelType: z.string().describe('default, realtime or 64k-pages.'),
-    hostkeel: z
-      .looseObject({})
-      .describe(
-        "Hostkeel's additions, which generators write: variants for some nodes, edits, checks and more.",
-      ),
+    hostkeel: openObject({}).describe(
+      "Hostkeel's additions, which generators write: variants for some nodes, edits, checks and more.",
+    ),
   })
   .partial();
 export type MachineConfigSpec = z.infer<typeof machineConfigSpec>;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { openObject } from '../dictionary.js';
 import { condition } from '../conditions.js';
 import { keyedBy, type KubeObject, observedGeneration, STATUS_DEFAULT } from '../meta.js';
 import type { CustomResource } from '../resource.js';
@@ -101,7 +102,7 @@ function policyOf(types: readonly PolicyAction['type'][], most: number): z.ZodTy
 }
 
 const UNUSED = 'Accepted for compatibility with OpenShift, and not used.';
-const unusedObject = z.looseObject({}).describe(UNUSED);
+const unusedObject = openObject({}).describe(UNUSED);
 const logLevel = z
   .enum(['', 'Normal', 'Debug', 'Trace', 'TraceAll'])
   .meta({ default: 'Normal', description: UNUSED });

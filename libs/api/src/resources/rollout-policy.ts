@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { openObject } from '../dictionary.js';
 import { condition } from '../conditions.js';
 import { keyedBy, type KubeObject, observedGeneration, STATUS_DEFAULT } from '../meta.js';
 import { HOSTKEEL_GROUP } from '../names.js';
@@ -82,7 +83,7 @@ export const rolloutPolicySpec = z
       .boolean()
       .describe('The next node waits until the evicted workloads are ready again.'),
     prometheus,
-    gates: z.looseObject({}).describe("Settings for other gate plugins, by the gate's name."),
+    gates: openObject({}).describe("Settings for other gate plugins, by the gate's name."),
     drain: drainSettings,
     guard: z.object({ deadline: z.string().describe('How long a change may stay uncommitted on a node.') }),
     drift: z.object({ repair: z.boolean().describe('Whether agents put drift right.') }),

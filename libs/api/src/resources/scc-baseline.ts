@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { openObject } from '../dictionary.js';
 import { condition } from '../conditions.js';
 import { keyedBy, type KubeObject, observedGeneration, STATUS_DEFAULT, subdomain } from '../meta.js';
 import { HOSTKEEL_GROUP, NAMESPACE } from '../names.js';
@@ -10,7 +11,7 @@ export type SccMode = (typeof SCC_MODES)[number];
 export const sccBaselineSpec = z
   .object({
     manifests: z
-      .array(z.looseObject({}))
+      .array(openObject({}))
       .describe('The desired SecurityContextConstraints. One that is invalid stalls only itself.'),
     configMaps: z
       .array(

@@ -1,3 +1,4 @@
+import { dictionary } from '@hostkeel/api';
 import * as z from 'zod';
 
 /** Set now, and at each boot. */
@@ -9,7 +10,7 @@ export const kernelModule = z.strictObject({
   name: z.string().min(1),
   state: z.enum(['Loaded', 'Blocked']),
   /** As in `nf_conntrack hashsize=65536`. */
-  parameters: z.record(z.string(), z.string()).optional(),
+  parameters: dictionary(z.string()).optional(),
   /** The initramfs is rebuilt when this entry comes, changes or goes. */
   initramfs: z.boolean().optional(),
 });

@@ -1,7 +1,7 @@
-import { IMAGE_REFERENCE, IMAGE_REFERENCE_FORM, subdomain } from '@hostkeel/api';
+import { dictionary, IMAGE_REFERENCE, IMAGE_REFERENCE_FORM, subdomain } from '@hostkeel/api';
 import * as z from 'zod';
 
-const quantities = z.record(z.string(), z.union([z.string(), z.number()]));
+const quantities = dictionary(z.union([z.string(), z.number()]));
 
 const toleration = z
   .strictObject({
@@ -21,9 +21,9 @@ export const settings = z
     resources: z
       .strictObject({ requests: quantities.optional(), limits: quantities.optional() })
       .default({ requests: { cpu: '250m', memory: '512Mi' }, limits: { memory: '4Gi' } }),
-    nodeSelector: z.record(z.string(), z.string()).default({}),
+    nodeSelector: dictionary(z.string()).default({}),
     tolerations: z.array(toleration).default([]),
-    env: z.record(z.string().regex(/^[A-Za-z_]\w*$/), z.string()).default({}),
+    env: dictionary(z.string(), z.string().regex(/^[A-Za-z_]\w*$/)).default({}),
     privileged: z.boolean().default(false),
   })
   .prefault({});

@@ -1,3 +1,4 @@
+import { dictionary } from '@hostkeel/api';
 import { messageOf } from '@hostkeel/host-model';
 import { definePlugin, type Gate, PLUGIN_API_VERSION, type Verdict } from '@hostkeel/plugin-api';
 import * as z from 'zod';
@@ -16,7 +17,7 @@ const answer = z.discriminatedUnion('status', [
   }),
 ]);
 
-const series = z.object({ metric: z.record(z.string(), z.string()) });
+const series = z.object({ metric: dictionary(z.string()) });
 
 async function readJson(response: Response): Promise<unknown> {
   const chunks: Uint8Array[] = [];

@@ -58,7 +58,12 @@ const MISTAKES = [
   ['users: [{name: a, groups: [b, "c:d"]}]', 'users[0].groups[1]', 'cannot name an account'],
   ['sysctls: {a: off}', 'sysctls.a', 'YAML reads on'],
   ['sysctls: {a: 18446744073692774399}', 'sysctls.a', 'in quotes'],
-  ['sysctls: {__proto__: 1}', 'sysctls.__proto__', 'remove it'],
+  ...['__proto__', 'constructor'].flatMap((odd) => [
+    [`${odd}: 1`, odd, 'no field here'],
+    [`sysctls: {${odd}: 1}`, `sysctls.${odd}`, 'such as vm.swappiness'],
+    [`sysctls: {${odd}: off}`, `sysctls.${odd}`, 'YAML reads on'],
+  ]),
+  ['nodeSelector: {matchLabels: {a: b, __proto__: c}}', 'nodeSelector', 'no label can have'],
   ['sysctls: {swappiness: 1}', 'sysctls.swappiness', 'such as vm.swappiness'],
   ['sysctls: {a: 0.5}', 'sysctls.a', 'in quotes'],
   ['sysctls: {vm.swappiness: null}', 'sysctls["vm.swappiness"]', 'no value'],

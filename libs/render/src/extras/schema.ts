@@ -1,4 +1,4 @@
-import { labelSelector, type MachineConfig } from '@hostkeel/api';
+import { labelSelector, type MachineConfig, openObject } from '@hostkeel/api';
 import { extrasSchema, RUNTIMES } from '@hostkeel/host-model';
 import { type FieldPath, formatPath } from '@hostkeel/ignition';
 import * as z from 'zod';
@@ -19,7 +19,7 @@ export type When = z.infer<typeof when>;
 /** Part of a config that only some nodes get. It goes over all that every node gets. */
 const variant = extrasSchema.extend({
   when: when.optional(),
-  config: z.looseObject({}).optional(),
+  config: openObject({}).optional(),
   kernelArguments: z.array(z.string()).optional(),
   extensions: z.array(z.string()).optional(),
 });
