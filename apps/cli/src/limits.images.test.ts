@@ -1,20 +1,28 @@
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:https';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
+import { createTlsFiles, LOOPBACK, Supervisor } from '@hostkeel/local-cluster';
 import { readManifests, toYaml } from '@hostkeel/manifests';
 import { renderPool, resolveConfig } from '@hostkeel/render';
 import { ODD_KEYS } from '@hostkeel/testing/fuzz';
+import { buildSync } from 'esbuild';
 import { config, directoryOf, withFile, withIgnition } from '../test/cli.js';
 
 const MIB = 2 ** 20;
 
-/** Renders with the real bundle, in a small heap. */
-async function render(input: string, from = '-') {
-  const cli = join(__dirname, '../../../dist/cli.cjs');
-  const child = spawn(process.execPath, ['--max-old-space-size=512', cli, 'render', '-f', from]);
+const CLI = join(__dirname, '../../../dist/cli.cjs');
+
+/** Renders with the real bundle. */
+const render = (input: string, from = '-') => inSmallHeap([CLI, 'render', '-f', from], input);
+
+async function inSmallHeap(args: string[], input = '') {
+  const child = spawn(process.execPath, ['--max-old-space-size=512', ...args]);
   // It stops reading at the limit.
   child.stdin.on('error', () => undefined).end(input);
   const [out, err, [status]] = await Promise.all([
@@ -72,6 +80,24 @@ it('reads nearly as many values as the heap allows', async () => {
   expect(status).toBe(0);
 });
 
+it('counts the values of all the inputs of a command', async () => {
+  // The small files are cheap to read, and the large one would fit alone.
+  const other = (count) => `apiVersion: v1\nkind: Other\na: [${'{},'.repeat(count)}]`;
+  const before = directoryOf({ 'a.yaml': config('a') + other(30_000), 'b.yaml': other(30_000) });
+  const after = directoryOf({ 'c.yaml': other(450_000) });
+  expect(await inSmallHeap([CLI, 'plan', '--from', before, '-f', after])).toEqual({
+    status: 1,
+    out: '',
+    err: expect.stringMatching(/c\.yaml.*with the files before it.*limit of \d+ values/),
+  });
+});
+
+it('counts their long texts too', async () => {
+  const comment = `#€${filled('a', 48)}`;
+  const { status, err } = await render('', directoryOf({ 'a.yaml': comment, 'b.yaml': comment }));
+  expect([status, err]).toEqual([1, expect.stringMatching(/b\.yaml.*before it.*limit of \d+ MiB of text/)]);
+});
+
 it('refuses nearly as many wrong values', async () => {
   const { status, err } = await render(config('a', 'worker', { kernelArguments: Array(900_000).fill(1) }));
   expect([status, err]).toEqual([1, expect.stringContaining('error')]);
@@ -110,4 +136,47 @@ it('finds keys such as __proto__ in a ConfigMap', async () => {
   const data = Object.fromEntries(ODD_KEYS.map((key) => [key, 'a']));
   const map = JSON.stringify({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'odd' }, data });
   expect(await render(withIgnition('a', { storage: { files } }) + map)).toMatchObject({ status: 0, err: '' });
+});
+
+describe('config-renderer', () => {
+  let program;
+  beforeAll(() => {
+    program = join(directoryOf({}), 'limits.cjs');
+    const entryPoints = [join(__dirname, '../../config-renderer/test/limits.ts')];
+    buildSync({ entryPoints, outfile: program, bundle: true, platform: 'node', logLevel: 'error' });
+  });
+
+  it('refuses to fetch a file over 256 MiB, with and without Content-Length', async () => {
+    const { caFile, certFile, keyFile } = await createTlsFiles(
+      new Supervisor(directoryOf({})).layout,
+      'files',
+    );
+    const pair = { cert: readFileSync(certFile), key: readFileSync(keyFile) };
+    // Neither answer ends, so only a refusal that does not wait for the rest comes back.
+    const server = createServer(pair, ({ url }, response) => {
+      if (url === '/announced') response.writeHead(200, { 'content-length': 256 * MIB + 1 }).write('a');
+      else Readable.from(Array(257).fill(Buffer.alloc(MIB))).pipe(response, { end: false });
+    });
+    await once(server.listen(0, LOOPBACK), 'listening');
+    const urls = ['announced', 'chunked'].map(
+      (path) => `https://${LOOPBACK}:${server.address().port}/${path}`,
+    );
+    const { status, out, err } = await inSmallHeap([program, 'fetch', caFile, ...urls]).finally(() =>
+      server.close().closeAllConnections(),
+    );
+    expect([status, err]).toEqual([0, '']);
+    expect(JSON.parse(out)).toEqual(urls.map(() => expect.stringContaining('file size limit of 256 MiB')));
+  });
+
+  it('admits configs that each fit, and refuses to store or preview what they render to', async () => {
+    const configs = Array.from({ length: 10 }, (_, n) => withFile(`a${n}`, Buffer.alloc(MIB), `/etc/${n}`));
+    const { status, out, err } = await inSmallHeap([program, 'render'], configs.join(''));
+    expect([status, err]).toEqual([0, '']);
+    expect(JSON.parse(out)).toEqual({
+      admitted: true,
+      reason: 'TooLarge',
+      message: expect.stringContaining('rendered config size limit of 1.5 MiB'),
+      preview: expect.stringContaining('up to 1.5 MiB'),
+    });
+  });
 });

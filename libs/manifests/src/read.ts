@@ -3,7 +3,7 @@ import { type FieldPath, MAX_INPUT_BYTES, type Position, type Problem, Unreadabl
 import { splitDocuments } from './split.js';
 import { decodeText, positionsIn } from './text.js';
 import { type Member, type Tree, TreeBuilder } from './tree.js';
-import { weightProblem } from './weight.js';
+import { addToLoad, type Load } from './weight.js';
 
 /** One object of a file, whatever its kind. Nothing in it has been validated. */
 export interface Manifest {
@@ -18,11 +18,11 @@ export interface Manifests {
 }
 
 /** Reads YAML or JSON as kubectl does. Lists are unwrapped, and empty documents are skipped. */
-export function readManifests(bytes: Uint8Array): Manifests {
+export function readManifests(bytes: Uint8Array, load: Load = { bytes: 0, values: 0 }): Manifests {
   if (bytes.length > MAX_INPUT_BYTES)
     return refused('the file exceeds the input size limit of 64 MiB; split it');
   const { text = '', problems } = decodeText(bytes);
-  const tooMany = weightProblem(text);
+  const tooMany = addToLoad(text, load);
   if (tooMany) return refused(tooMany);
   const result: Manifests = { manifests: [], problems };
   const positionAt = positionsIn(text);

@@ -1,24 +1,44 @@
 /** What one value takes of the heap while it is read, with its place in the file. */
 const BYTES_PER_VALUE = 600;
+/** A text is held as it was read, as it is rendered and as it is printed. */
+const COPIES = 3;
+/** One such character makes V8 keep the whole text at two bytes for each. */
+const WIDE = /[\u0100-\uffff]/;
 /** A line or an escape inside a long text costs far less than a value. */
 const PIECE = 1 / 8;
 const ALWAYS_FITS = 100_000;
 const BLOCK_HEADER = /^[|>][-+\d]{0,2}(?:\s|$)/;
 
-/** Why the text cannot be parsed in this process's heap. The parser cannot be stopped, so it is judged beforehand. */
-export function weightProblem(text: string): string | undefined {
-  if (text.length < ALWAYS_FITS) return undefined;
-  const heap = process.getBuiltinModule('node:v8').getHeapStatistics().heap_size_limit;
-  const limit = Math.floor((heap - 2 * text.length) / BYTES_PER_VALUE);
-  if (!weighsMore(text, limit)) return undefined;
+/** What the files that were read so far take of the heap. Files that are held together share one. */
+export interface Load {
+  bytes: number;
+  values: number;
+}
+
+/**
+ * Adds the text to the load, or says why it cannot be parsed in this process's heap.
+ * The parser cannot be stopped, so it is judged beforehand.
+ */
+export function addToLoad(text: string, load: Load): string | undefined {
+  const bytes = load.bytes + text.length * (WIDE.test(text) ? 2 : 1);
+  const heap =
+    bytes < ALWAYS_FITS ? Infinity : process.getBuiltinModule('node:v8').getHeapStatistics().heap_size_limit;
+  const limit = Math.floor((heap - COPIES * bytes) / BYTES_PER_VALUE);
+  const values = load.values + weigh(text, limit - load.values);
+  if (values <= limit) {
+    Object.assign(load, { bytes, values });
+    return undefined;
+  }
+  const subject = load.bytes > 0 ? 'with the files before it, the file' : 'the file';
+  const passed = limit > 0 ? `${limit} values` : `${Math.floor(heap / COPIES / 2 ** 20)} MiB of text`;
   return (
-    `the file passes the limit of ${limit} values for a heap of ${Math.round(heap / 2 ** 20)} MiB; ` +
-    'split it, or raise --max-old-space-size in NODE_OPTIONS'
+    `${subject} passes the limit of ${passed} for a heap of ${Math.round(heap / 2 ** 20)} MiB; ` +
+    'give less input, or raise --max-old-space-size in NODE_OPTIONS'
   );
 }
 
-/** An estimate, in which a collection counts twice. */
-function weighsMore(text: string, limit: number): boolean {
+/** An estimate, in which a collection counts twice. It stops once it is past the limit. */
+function weigh(text: string, limit: number): number {
   let weight = 0;
   /** The indentation of the line that began the present block of text. */
   let block = Infinity;
@@ -35,7 +55,7 @@ function weighsMore(text: string, limit: number): boolean {
     weight += values;
     block = opensBlock ? line.search(/[^ -]/) : Infinity;
   }
-  return weight > limit;
+  return weight;
 }
 
 function weighLine(line: string): { values: number; opensBlock: boolean } {

@@ -3,7 +3,7 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { messageOf } from '@hostkeel/host-model';
-import { MAX_INPUT_BYTES } from '@hostkeel/manifests';
+import { type Load, MAX_INPUT_BYTES } from '@hostkeel/manifests';
 import type { Io } from '../command.js';
 
 export interface InputFile {
@@ -26,6 +26,15 @@ export function causeOf(error: unknown): string {
 
 export function displayName(path: string): string {
   return path === '-' ? '<stdin>' : path;
+}
+
+const loads = new WeakMap<Io, Load>();
+
+/** One for all that a command reads, such as both sides of a plan. Each command has an `Io` of its own. */
+export function loadOf(io: Io): Load {
+  const load = loads.get(io) ?? { bytes: 0, values: 0 };
+  loads.set(io, load);
+  return load;
 }
 
 /** Yields each file that the paths name, once, however many of them lead to it. */

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import type { Io } from '../command.js';
 import { type Diagnostic, diagnosticOf, type Document } from '../diagnostics.js';
 import { MALFORMED } from '../input/documents.js';
-import { readFiles } from '../input/files.js';
+import { loadOf, readFiles } from '../input/files.js';
 
 const texts = dictionary(z.string()).nullish();
 const schema = z.object({
@@ -24,7 +24,7 @@ export interface SecretInputs {
 export async function readSecrets(paths: readonly string[], io: Io): Promise<SecretInputs> {
   const { secrets, diagnostics }: SecretInputs = { secrets: [], diagnostics: [] };
   for await (const { name: file, bytes } of readFiles(paths, io)) {
-    const { manifests, problems } = readManifests(bytes);
+    const { manifests, problems } = readManifests(bytes, loadOf(io));
     for (const { line, column, severity } of problems) {
       // The reader's own message may quote a password, as when one begins with "*".
       diagnostics.push({ file, line, column, severity, field: '', message: MALFORMED });
