@@ -22,20 +22,24 @@ function load(id) {
   if (!Object.hasOwn(PARTS, id)) return require(id);
   if (!loaded.has(id)) {
     loaded.set(id, { exports: {} });
-    eval(PARTS[id])(loaded.get(id), load);
+    const text = String(parts).slice(...PARTS[id]);
+    eval(text.replace(/@@([0-9a-f]{4})/g, (_, code) => String.fromCharCode(parseInt(code, 16))))(loaded.get(id), load);
   }
   return loaded.get(id).exports;
 }
 load('./main.js');
 `;
 
+const OPENING = 'function parts() {/*\n';
+
 /**
- * One character beyond Latin-1 would make V8 hold the whole file in two bytes a character.
- * @param {unknown} value
+ * Writes as @@ and four digits what would end the comment, and what is not ASCII: one character beyond Latin-1
+ * would make V8 hold the whole file in two bytes a character.
+ * @param {string} code
  */
-function asciiJson(value) {
-  const escape = (/** @type {string} */ char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value, null, 1).replace(/[\u0080-\uffff]/g, escape);
+function commentSafe(code) {
+  const escape = (/** @type {string} */ char) => `@@${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return code.replace(/[\u0080-\uffff]|(?<=\*)\/|@(?=@)/g, escape);
 }
 
 /** @param {import('esbuild').OutputFile} file */
@@ -50,12 +54,30 @@ async function partOf({ path, text }) {
     platform: 'neutral',
     logLevel: 'error',
   });
-  return [`./${basename(path)}`, `(function(module,require){${code}\n})\n//# sourceURL=${basename(path)}`];
+  const part = `(function(module,require){${code}\n})\n//# sourceURL=${basename(path)}\n`;
+  return { id: `./${basename(path)}`, text: commentSafe(part) };
 }
 
 /**
+ * Commander loads node:child_process for subcommands that are programs of their own, and there are none.
+ * @type {import('esbuild').Plugin}
+ */
+const LATE_CHILD_PROCESS = {
+  name: 'late-child-process',
+  setup(builder) {
+    const namespace = 'late';
+    builder.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      importer.includes('/node_modules/commander/') ? { path, namespace } : undefined,
+    );
+    builder.onLoad({ filter: /./, namespace }, () => ({
+      contents: "exports.spawn = (...args) => require('child_process').spawn(...args);",
+    }));
+  },
+};
+
+/**
  * V8 parses all the code in a file, even what never runs. So the program is split at each import(), and the
- * parts are kept as strings until they are needed.
+ * parts are kept in a comment, which V8 passes over fastest, until they are needed.
  */
 async function bundleLazily() {
   const { outputFiles } = await build({
@@ -63,12 +85,16 @@ async function bundleLazily() {
     ...OUTPUT,
     format: 'esm',
     splitting: true,
+    plugins: [LATE_CHILD_PROCESS],
     chunkNames: 'part-[hash]',
     outdir: 'dist',
     write: false,
   });
-  const parts = Object.fromEntries(await Promise.all(outputFiles.map(partOf)));
-  const text = `#!/usr/bin/env node\n'use strict';\nconst PARTS = ${asciiJson(parts)};\n${LOADER}`;
+  const parts = await Promise.all(outputFiles.map(partOf));
+  let end = OPENING.length;
+  const places = Object.fromEntries(parts.map(({ id, text }) => [id, [end, (end += text.length)]]));
+  const comment = `${OPENING}${parts.map(({ text }) => text).join('')}*/}`;
+  const text = `#!/usr/bin/env node\n'use strict';\nconst PARTS = ${JSON.stringify(places)};\n${LOADER}${comment}\n`;
   mkdirSync('dist', { recursive: true });
   writeFileSync(outfile, text, { mode: 0o755 });
 }

@@ -26,6 +26,8 @@ const io: Io = {
 
 void run(args, io, name).then((status) => {
   process.exitCode = status;
+  // With nothing left to do, this spares the time of taking the heap apart.
+  process.once('beforeExit', () => process.exit());
   // A plugin may have left a timer or a connection open. The empty writes wait for the output before them.
   if (args.some((word) => /^--plugin(=|$)/.test(word)))
     process.stdout.write('', () => process.stderr.write('', () => process.exit()));
