@@ -1,11 +1,12 @@
 import { Label, MACHINE_CONFIG_GROUP } from './names.js';
-import { typeMeta } from './resource.js';
-import { type MachineConfigPool, MachineConfigPools } from './resources/machine-config-pool.js';
+import type { MachineConfigPool } from './resources/machine-config-pool.js';
 
 function builtInPool(role: 'master' | 'worker'): MachineConfigPool {
   const master = role === 'master';
   return {
-    ...typeMeta(MachineConfigPools),
+    // Spelt out, so that a render need not build the schema of pools.
+    apiVersion: `${MACHINE_CONFIG_GROUP}/v1`,
+    kind: 'MachineConfigPool',
     metadata: {
       name: role,
       labels: {

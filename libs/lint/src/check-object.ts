@@ -11,7 +11,8 @@ import {
 import type { Finding, Schemes } from '@hostkeel/ignition';
 import { adoptRendered, renderPool } from '@hostkeel/render';
 import type { PolicyCheck } from '@hostkeel/rollout';
-import { readMetadata, readPool } from './objects.js';
+import { readMetadata } from './metadata.js';
+import { readPool } from './pool.js';
 import { readOSConfig } from './os-config.js';
 import { readConfiguration, readRolloutPolicy } from './policies.js';
 import { checkRollout } from './rollout.js';

@@ -1,5 +1,6 @@
 export * from './check-object.js';
-export * from './objects.js';
+export * from './metadata.js';
 export * from './os-config.js';
 export * from './policies.js';
+export * from './pool.js';
 export * from './rollout.js';

@@ -10,7 +10,7 @@ import { checkOSConfig } from '@hostkeel/image';
 import { error, type FieldPath, type Finding, quote } from '@hostkeel/ignition';
 import { unknownFields } from '@hostkeel/manifests';
 import type { z } from 'zod';
-import { readMetadata } from './objects.js';
+import { readMetadata } from './metadata.js';
 import { withoutNulls } from './policies.js';
 
 const { kind, version, alsoServed = [] } = MachineOSConfigs;

@@ -1,19 +1,20 @@
+// Only "export *": with a named export here, the command would load every file of this library at once.
 export * from './diff/diff.js';
 export * from './extras/basis.js';
-export { type Additions, additionsOf, type Variant, type When } from './extras/schema.js';
+export * from './extras/schema.js';
 export * from './extras/variants.js';
 export * from './findings.js';
-export { digestOf, isIntact, sizeProblem } from './identity.js';
+export * from './identity.js';
 export * from './layering.js';
-export { splitKernelArguments } from './os-fields.js';
+export * from './os-fields.js';
 export * from './packed.js';
 export * from './pools.js';
-export { entryKey, type Origin, originsOf, type Provenance } from './provenance.js';
+export * from './provenance.js';
 export * from './render-pool.js';
 export * from './resolve.js';
 export * from './sources.js';
-export { dropinKey, keptIn } from './keep/kept.js';
-export { ignitionOf, partsOf } from './rendered-config.js';
-export { asksToKeep, ON_DELETE } from './keep/on-delete.js';
+export * from './keep/kept.js';
+export * from './rendered-config.js';
+export * from './keep/on-delete.js';
 export * from './recorded-origins.js';
 export * from './stored-side.js';

@@ -1,33 +1,22 @@
 import {
-  CUSTOM_RESOURCES,
   type MachineConfig,
   type MachineConfigPool,
-  MachineConfigPools,
   MachineConfigs,
   type MachineConfiguration,
-  MachineConfigurations,
   poolOfRenderedConfig,
   type Resource,
   type RolloutPolicy,
-  typeMeta,
 } from '@hostkeel/api';
-import { error, type Finding, isRecord, quote } from '@hostkeel/ignition';
-import {
-  isRolloutPolicy,
-  readConfiguration,
-  readMetadata,
-  readPool,
-  readRolloutPolicy,
-} from '@hostkeel/lint';
+import type { Finding } from '@hostkeel/ignition';
+import { readMetadata } from '@hostkeel/lint';
 import type { GeneratorInput, Registry } from '@hostkeel/plugin-api';
 import type { Io } from '../command.js';
-import { type Diagnostic, diagnosticOf, type Document, locationOf } from '../diagnostics.js';
+import { type Diagnostic, diagnosticOf, type Document } from '../diagnostics.js';
 import { loadRegistry } from '../plugins.js';
+import { claimName, isOfType } from './identity.js';
 import { readDocuments } from './documents.js';
 import { displayName } from './files.js';
-import { generatorKinds } from './generator-kinds.js';
 import type { InputOptions } from './options.js';
-import { checkType, isOfType } from './recognise.js';
 
 /** An object that generators read. Its metadata has been checked, and they check its spec. */
 export interface GeneratorObject {
@@ -78,10 +67,14 @@ export async function readInputs(
     diagnostics,
   };
   if (options.plugin) inputs.registry = await loadRegistry(options);
-  const kinds = generatorKinds(inputs.registry);
   for (const written of documents) {
     const document = written.object.kind === undefined ? await fromButane(inputs, written, options) : written;
-    if (document) add(inputs, document, kinds);
+    if (!document) continue;
+    // The schemas of the other kinds take longer to load than one MachineConfig takes to render.
+    const add = isOfType(document.object, MachineConfigs)
+      ? addConfig
+      : (await import('./other-kinds.js')).addOther;
+    for (const finding of add(inputs, document)) diagnostics.push(diagnosticOf(document, finding));
   }
   if (inputs.generatorObjects.length > 0) inputs.registry ??= await loadRegistry(options);
   return inputs;
@@ -106,85 +99,12 @@ async function fromButane(
   return document;
 }
 
-function add(inputs: Inputs, document: Document, kinds: readonly Resource[]): void {
+function addConfig(inputs: Inputs, document: Document): readonly Finding[] {
   const { object } = document;
-  const note = (findings: readonly Finding[]): void => {
-    for (const finding of findings) inputs.diagnostics.push(diagnosticOf(document, finding));
-  };
-  const mistyped = checkType(object, kinds);
-  if (mistyped) {
-    note([mistyped]);
-    return;
-  }
-  const kind = [MachineConfigs.kind, MachineConfigPools.kind].find((each) => each === object.kind);
-  if (!kind) {
-    inputs.others.push(document);
-    if (object.kind === MachineConfigurations.kind || isRolloutPolicy(object))
-      note(addPolicy(inputs, document));
-    const resource = kinds.find((each) => isOfType(object, each));
-    if (resource) note(addGeneratorObject(inputs, document, resource));
-    return;
-  }
   const { metadata, findings } = readMetadata(object.metadata);
-  note(findings);
-  if (!metadata || !claimName(inputs, document, kind, metadata.name)) return;
-  if (kind === MachineConfigs.kind) {
+  if (metadata && claimName(inputs, document, MachineConfigs.kind, metadata.name))
     (poolOfRenderedConfig(metadata.name) ? inputs.rendered : inputs.configs).push({ ...object, metadata });
-    return;
-  }
-  const { pool, findings: problems } = readPool(metadata, object.spec);
-  note(problems);
-  inputs.pools.push(pool);
-}
-
-function addPolicy(inputs: Inputs, document: Document): Finding[] {
-  const { object } = document;
-  const { metadata, findings } = readMetadata(object.metadata);
-  if (!metadata || !claimName(inputs, document, String(object.kind), metadata.name)) return findings;
-  if (isRolloutPolicy(object)) {
-    const { policy, findings: problems } = readRolloutPolicy(metadata, object);
-    if (policy) inputs.rolloutPolicies.push(policy);
-    return [...findings, ...problems];
-  }
-  const { configuration, findings: problems } = readConfiguration(metadata, object);
-  inputs.configuration = configuration;
-  return [...findings, ...problems];
-}
-
-function addGeneratorObject(inputs: Inputs, document: Document, resource: Resource): Finding[] {
-  const { object } = document;
-  const { metadata, findings } = readMetadata(object.metadata);
-  if (!metadata) return findings;
-  const { namespace } = object.metadata as { namespace?: unknown };
-  // Hostkeel's own kinds have no namespace, and an API server drops the one that kustomize adds.
-  const scope =
-    !CUSTOM_RESOURCES.some(({ kind }) => kind === resource.kind) && typeof namespace === 'string'
-      ? { namespace }
-      : undefined;
-  const name = scope ? `${scope.namespace}/${metadata.name}` : metadata.name;
-  if (!claimName(inputs, document, resource.kind, name)) return findings;
-  const spec = object.spec ?? {};
-  if (!isRecord(spec)) return [...findings, error(['spec'], 'this must be a mapping; correct it')];
-  const typed = { ...typeMeta(resource), metadata: { ...metadata, ...scope }, spec };
-  inputs.generatorObjects.push({ resource, object: typed, document });
   return findings;
-}
-
-function claimName(
-  { documents, diagnostics }: Inputs,
-  document: Document,
-  kind: string,
-  name: string,
-): boolean {
-  const first = documents.get(`${kind}/${name}`);
-  if (!first) {
-    documents.set(`${kind}/${name}`, document);
-    return true;
-  }
-  const path = ['metadata', 'name'];
-  const message = `there are two ${kind.replace(/y$/, 'ie')}s named ${quote(name)}, and a cluster keeps only one; rename or remove one`;
-  diagnostics.push({ ...diagnosticOf(document, error(path, message)), related: locationOf(first, path) });
-  return false;
 }
 
 export function documentOf({ documents }: Inputs, config: string): Document | undefined {

@@ -7,6 +7,7 @@ import {
   typeMeta,
 } from '@hostkeel/api';
 import { closest, error, type Finding, isRecord, quote, warning } from '@hostkeel/ignition';
+import { isOfType } from './identity.js';
 
 const API_VERSION = typeMeta(MachineConfigs).apiVersion;
 /** Real kinds that are only a few letters away from those that are read. */
@@ -16,10 +17,6 @@ const NEIGHBOURS = [
   'KubeadmConfig',
   'ImageContentPolicy',
 ];
-
-export function isOfType({ apiVersion, kind }: Record<string, unknown>, resource: Resource): boolean {
-  return kind === resource.kind && apiVersion === typeMeta(resource).apiVersion;
-}
 
 /**
  * Why an object cannot be taken for the MachineConfig, pool or one of `more` that it seems meant to be.
