@@ -17,12 +17,15 @@ export interface Manifests {
   problems: Problem[];
 }
 
-/** Reads YAML or JSON as kubectl does. Lists are unwrapped, and empty documents are skipped. */
-export function readManifests(bytes: Uint8Array, load: Load = { bytes: 0, values: 0 }): Manifests {
+/**
+ * Reads YAML or JSON as kubectl does. Lists are unwrapped, and empty documents are skipped.
+ * Text that may be larger than a ConfigMap needs a `load`.
+ */
+export function readManifests(bytes: Uint8Array, load?: Load): Manifests {
   if (bytes.length > MAX_INPUT_BYTES)
     return refused('the file exceeds the input size limit of 64 MiB; split it');
   const { text = '', problems } = decodeText(bytes);
-  const tooMany = addToLoad(text, load);
+  const tooMany = load && addToLoad(text, load);
   if (tooMany) return refused(tooMany);
   const result: Manifests = { manifests: [], problems };
   const positionAt = positionsIn(text);

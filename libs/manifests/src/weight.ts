@@ -13,16 +13,17 @@ const BLOCK_HEADER = /^[|>][-+\d]{0,2}(?:\s|$)/;
 export interface Load {
   bytes: number;
   values: number;
+  /** The size of the heap. It is asked only about large input. */
+  heapBytes: () => number;
 }
 
 /**
- * Adds the text to the load, or says why it cannot be parsed in this process's heap.
+ * Adds the text to the load, or says why it cannot be parsed in its heap.
  * The parser cannot be stopped, so it is judged beforehand.
  */
 export function addToLoad(text: string, load: Load): string | undefined {
   const bytes = load.bytes + text.length * (WIDE.test(text) ? 2 : 1);
-  const heap =
-    bytes < ALWAYS_FITS ? Infinity : process.getBuiltinModule('node:v8').getHeapStatistics().heap_size_limit;
+  const heap = bytes < ALWAYS_FITS ? Infinity : load.heapBytes();
   const limit = Math.floor((heap - COPIES * bytes) / BYTES_PER_VALUE);
   const values = load.values + weigh(text, limit - load.values);
   if (values <= limit) {

@@ -30,9 +30,14 @@ export function displayName(path: string): string {
 
 const loads = new WeakMap<Io, Load>();
 
+export function newLoad(): Load {
+  const heapBytes = (): number => process.getBuiltinModule('node:v8').getHeapStatistics().heap_size_limit;
+  return { bytes: 0, values: 0, heapBytes };
+}
+
 /** One for all that a command reads, such as both sides of a plan. Each command has an `Io` of its own. */
 export function loadOf(io: Io): Load {
-  const load = loads.get(io) ?? { bytes: 0, values: 0 };
+  const load = loads.get(io) ?? newLoad();
   loads.set(io, load);
   return load;
 }

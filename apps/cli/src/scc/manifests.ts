@@ -25,6 +25,7 @@ import { readScc } from '@hostkeel/scc';
 import type { Io } from '../command.js';
 import { type Diagnostic, diagnosticOf, type Document } from '../diagnostics.js';
 import { readDocuments } from '../input/documents.js';
+import { newLoad } from '../input/files.js';
 import { displayName } from '../input/files.js';
 
 type Reference = NonNullable<SccBaseline['spec']['configMaps']>[number];
@@ -140,7 +141,7 @@ function unpack(
       ...diagnosticOf(map, { severity, path: ['data', key], onKey: true, message }),
       message: `line ${line}${path.length > 0 ? `, ${formatPath(path)}` : ''}: ${message}`,
     });
-    const { manifests, problems } = readManifests(Buffer.from(text));
+    const { manifests, problems } = readManifests(Buffer.from(text), newLoad());
     diagnostics.push(...problems.map((problem) => atLine(problem.line, problem)));
     return manifests
       .filter(({ object }) => isScc(object))
