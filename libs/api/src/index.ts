@@ -4,7 +4,6 @@ export * from './built-in-pools.js';
 export * from './build-input.js';
 export * from './conditions.js';
 export * from './crd.js';
-export * from './dictionary.js';
 export * from './duration.js';
 export * from './image-reference.js';
 export * from './meta.js';

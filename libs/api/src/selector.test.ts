@@ -1,4 +1,4 @@
-import { selectorMatcher, selectorProblem, selectorQuery } from './selector.js';
+import { labelSelector, selectorMatcher, selectorProblem, selectorQuery } from './selector.js';
 
 const expression = (operator, values) => ({ matchExpressions: [{ key: 'role', operator, values }] });
 
@@ -28,4 +28,10 @@ it.each([
 
 it('does not take an inherited property for a label', () => {
   expect(selectorMatcher({ matchExpressions: [{ key: 'constructor', operator: 'Exists' }] })({})).toBe(false);
+});
+
+it.each(['__proto__', 'constructor'])('is not widened by the key %s', (key) => {
+  const selector = labelSelector.parse({ matchLabels: { a: 'b', [key]: 'c' } });
+  expect(selectorMatcher(selector)({ a: 'b' })).toBe(false);
+  expect(selectorProblem(selector)?.includes('no label can have')).toBe(key === '__proto__' || undefined);
 });

@@ -1,5 +1,5 @@
+import { dictionary } from '@hostkeel/host-model';
 import * as z from 'zod';
-import { dictionary } from './dictionary.js';
 import type { Labels } from './meta.js';
 
 const requirement = z.object({

@@ -1,6 +1,6 @@
+import { dictionary } from '@hostkeel/host-model';
 import { fuzzText, ODD_KEYS } from '@hostkeel/testing/fuzz';
 import * as z from 'zod';
-import { dictionary } from './dictionary.js';
 import { parseDuration } from './duration.js';
 import { parseImageReference } from './image-reference.js';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { dictionary, labelSelector, openObject, selectorMatcher, selectorProblem } from './index.js';
+import { dictionary, openObject } from './index.js';
 
 describe.each(['__proto__', 'constructor'])('the key %s', (key) => {
   it.each([
@@ -14,11 +14,5 @@ describe.each(['__proto__', 'constructor'])('the key %s', (key) => {
   it('has its value checked', () => {
     const { error } = z.object({ a: dictionary(z.string()) }).safeParse({ a: { [key]: 1 } });
     expect(error.issues).toMatchObject([{ code: 'invalid_type', path: ['a', key] }]);
-  });
-
-  it('does not widen a selector', () => {
-    const selector = labelSelector.parse({ matchLabels: { a: 'b', [key]: 'c' } });
-    expect(selectorMatcher(selector)({ a: 'b' })).toBe(false);
-    expect(selectorProblem(selector)?.includes('no label can have')).toBe(key === '__proto__' || undefined);
   });
 });

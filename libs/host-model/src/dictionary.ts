@@ -35,10 +35,10 @@ export function openObject<T extends z.ZodRawShape>(shape: T): z.ZodObject<T, z.
 function keepKey({ _zod: internals }: z.core.$ZodType, valueType: z.core.$ZodType): void {
   const parse = internals.parse.bind(internals);
   internals.parse = (payload, context) => {
-    const input = payload.value;
+    const input: unknown = payload.value;
     const result = parse(payload, context);
     if (typeof input !== 'object' || input === null || !Object.hasOwn(input, KEY)) return result;
-    const entry = valueType._zod.run({ value: Reflect.get(input, KEY), issues: [] }, context);
+    const entry = valueType._zod.run({ value: Reflect.get(input, KEY) as unknown, issues: [] }, context);
     if (result instanceof Promise || entry instanceof Promise) throw new $ZodAsyncError();
     // What is refused as a whole comes back as it was given.
     if (result.value === input) return result;

@@ -4,6 +4,7 @@ export * from './baked.js';
 export * from './change-kinds.js';
 export * from './change.js';
 export * from './desired-host.js';
+export * from './dictionary.js';
 export * from './drift.js';
 export * from './extras/actions.js';
 export * from './extras/cluster-settings.js';

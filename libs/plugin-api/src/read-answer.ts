@@ -1,4 +1,5 @@
-import { dictionary, type MachineConfig } from '@hostkeel/api';
+import { type MachineConfig } from '@hostkeel/api';
+import { dictionary } from '@hostkeel/host-model';
 import { type FieldPath, type Finding, formatPath } from '@hostkeel/ignition';
 import * as z from 'zod';
 

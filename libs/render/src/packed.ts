@@ -1,6 +1,7 @@
 import { Buffer } from 'node:buffer';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { dictionary, type MachineConfig, poolOfRenderedConfig } from '@hostkeel/api';
+import { type MachineConfig, poolOfRenderedConfig } from '@hostkeel/api';
+import { dictionary } from '@hostkeel/host-model';
 import type { Schemes } from '@hostkeel/ignition';
 import * as z from 'zod';
 import { describeFinding } from './findings.js';

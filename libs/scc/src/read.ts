@@ -1,4 +1,5 @@
-import { dictionary, openObject, type Scc, sccFields, Sccs, subdomain, typeMeta } from '@hostkeel/api';
+import { type Scc, sccFields, Sccs, subdomain, typeMeta } from '@hostkeel/api';
+import { dictionary, openObject } from '@hostkeel/host-model';
 import {
   checkEach,
   closest,

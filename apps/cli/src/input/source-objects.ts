@@ -1,4 +1,5 @@
-import { dictionary, NAMESPACE } from '@hostkeel/api';
+import { NAMESPACE } from '@hostkeel/api';
+import { dictionary } from '@hostkeel/host-model';
 import { isRecord } from '@hostkeel/ignition';
 import {
   MissingObjectError,

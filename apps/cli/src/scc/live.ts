@@ -1,4 +1,5 @@
-import { dictionary, type Scc, sccFields, Sccs } from '@hostkeel/api';
+import { type Scc, sccFields, Sccs } from '@hostkeel/api';
+import { dictionary } from '@hostkeel/host-model';
 import { error, type FieldPath, quote, warning } from '@hostkeel/ignition';
 import { withoutNulls } from '@hostkeel/lint';
 import * as z from 'zod';

@@ -1,4 +1,5 @@
-import { dictionary, openObject, type Secret, Secrets, subdomain } from '@hostkeel/api';
+import { type Secret, Secrets, subdomain } from '@hostkeel/api';
+import { dictionary, openObject } from '@hostkeel/host-model';
 import { error } from '@hostkeel/ignition';
 import { readManifests } from '@hostkeel/manifests';
 import * as z from 'zod';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { dictionary, MachineConfigPools, openObject, shorten } from '@hostkeel/api';
-import { printable } from '@hostkeel/host-model';
+import { MachineConfigPools, shorten } from '@hostkeel/api';
+import { dictionary, openObject, printable } from '@hostkeel/host-model';
 import { type Finding, formatPath } from '@hostkeel/ignition';
 import { checkObject } from '@hostkeel/lint';
 import type { Registry } from '@hostkeel/plugin-api';

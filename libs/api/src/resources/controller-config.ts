@@ -1,5 +1,5 @@
+import { openObject } from '@hostkeel/host-model';
 import * as z from 'zod';
-import { openObject } from '../dictionary.js';
 import { type KubeObject, objectReference } from '../meta.js';
 import { MACHINE_CONFIG_GROUP } from '../names.js';
 import { PRIVATE_KEY_PATTERN, PRIVATE_KEY_REFUSAL } from '../private-key.js';

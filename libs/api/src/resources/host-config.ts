@@ -1,5 +1,5 @@
+import { dictionary, openObject } from '@hostkeel/host-model';
 import * as z from 'zod';
-import { dictionary, openObject } from '../dictionary.js';
 import type { KubeObject } from '../meta.js';
 import { HOSTKEEL_GROUP } from '../names.js';
 import type { CustomResource } from '../resource.js';

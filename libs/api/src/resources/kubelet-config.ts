@@ -1,5 +1,5 @@
+import { openObject } from '@hostkeel/host-model';
 import * as z from 'zod';
-import { openObject } from '../dictionary.js';
 import type { KubeObject } from '../meta.js';
 import { MACHINE_CONFIG_GROUP } from '../names.js';
 import type { CustomResource } from '../resource.js';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
+import { openObject } from '@hostkeel/host-model';
 import * as z from 'zod';
-import { openObject } from '../dictionary.js';
 import type { KubeObject } from '../meta.js';
 import { ConfigAnnotation, MACHINE_CONFIG_GROUP } from '../names.js';
 import { AGE_COLUMN, type CustomResource } from '../resource.js';

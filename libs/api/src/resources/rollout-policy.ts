@@ -1,5 +1,5 @@
+import { openObject } from '@hostkeel/host-model';
 import * as z from 'zod';
-import { openObject } from '../dictionary.js';
 import { condition } from '../conditions.js';
 import { keyedBy, type KubeObject, observedGeneration, STATUS_DEFAULT } from '../meta.js';
 import { HOSTKEEL_GROUP } from '../names.js';

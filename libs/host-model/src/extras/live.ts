@@ -1,5 +1,5 @@
-import { dictionary } from '@hostkeel/api';
 import * as z from 'zod';
+import { dictionary } from '../dictionary.js';
 
 /** Set now, and at each boot. */
 export const sysctl = z.strictObject({ key: z.string().min(1), value: z.string() });

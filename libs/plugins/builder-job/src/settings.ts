@@ -1,4 +1,5 @@
-import { dictionary, IMAGE_REFERENCE, IMAGE_REFERENCE_FORM, subdomain } from '@hostkeel/api';
+import { IMAGE_REFERENCE, IMAGE_REFERENCE_FORM, subdomain } from '@hostkeel/api';
+import { dictionary } from '@hostkeel/host-model';
 import * as z from 'zod';
 
 const quantities = dictionary(z.union([z.string(), z.number()]));

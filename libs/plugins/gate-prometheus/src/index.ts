@@ -1,5 +1,4 @@
-import { dictionary } from '@hostkeel/api';
-import { messageOf } from '@hostkeel/host-model';
+import { dictionary, messageOf } from '@hostkeel/host-model';
 import { definePlugin, type Gate, PLUGIN_API_VERSION, type Verdict } from '@hostkeel/plugin-api';
 import * as z from 'zod';
 

@@ -1,5 +1,5 @@
-import { labelSelector, type MachineConfig, openObject } from '@hostkeel/api';
-import { extrasSchema, RUNTIMES } from '@hostkeel/host-model';
+import { labelSelector, type MachineConfig } from '@hostkeel/api';
+import { openObject, extrasSchema, RUNTIMES } from '@hostkeel/host-model';
 import { type FieldPath, formatPath } from '@hostkeel/ignition';
 import * as z from 'zod';
 

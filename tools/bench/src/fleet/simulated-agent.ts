@@ -58,9 +58,7 @@ export class SimulatedAgent {
     ];
     this.#policy = new PolicyServiceClient(policyAddress, ...own);
     this.#renderer = new ConfigServiceClient(rendererAddress, ...own);
-    this.#report = promisify(this.#policy.report.bind(this.#policy)) as (
-      request: ReportRequest,
-    ) => Promise<ReportResponse>;
+    this.#report = promisify<ReportRequest, ReportResponse>(this.#policy.report.bind(this.#policy));
   }
 
   /** Resolves once it has its first assignment. */
