@@ -1,7 +1,7 @@
 import { type CallOptions, Metadata, type ServiceError, status } from '@grpc/grpc-js';
 import { BUILDS_NAMESPACE } from '@hostkeel/api';
 import { type Access, type Answer, SecretServiceClient } from '@hostkeel/contracts';
-import { type DialSettings, dialWith } from '@hostkeel/service';
+import { type DialSettings, dialWith, redialling } from '@hostkeel/service';
 
 const DEADLINE_MS = 60_000;
 const namespace = BUILDS_NAMESPACE;
@@ -40,24 +40,24 @@ function call<T>(
 
 /** All that this service does with credentials, which it only ever names. No name means an anonymous request. */
 export class Canonicalizer {
-  readonly #client: SecretServiceClient;
+  readonly #client: () => SecretServiceClient;
 
   constructor(address: string, settings: DialSettings) {
-    this.#client = new SecretServiceClient(address, ...dialWith(settings));
+    this.#client = redialling(() => new SecretServiceClient(address, ...dialWith(settings)));
   }
 
   /** The name of a Secret in the modern format, with the present credentials of the given one. */
   async resolve(name: string | undefined): Promise<string | undefined> {
     if (!name) return undefined;
-    return (await call<{ name: string }>((...rest) => this.#client.resolve({ namespace, name }, ...rest)))
+    return (await call<{ name: string }>((...rest) => this.#client().resolve({ namespace, name }, ...rest)))
       .name;
   }
 
   checkAccess(access: Access, image: string, name = ''): Promise<RegistryAnswer> {
-    return call((...rest) => this.#client.checkAccess({ namespace, name, image, access }, ...rest));
+    return call((...rest) => this.#client().checkAccess({ namespace, name, image, access }, ...rest));
   }
 
   deleteImage(image: string, name = ''): Promise<RegistryAnswer> {
-    return call((...rest) => this.#client.deleteImage({ namespace, name, image }, ...rest));
+    return call((...rest) => this.#client().deleteImage({ namespace, name, image }, ...rest));
   }
 }

@@ -11,7 +11,7 @@ import {
 } from '@hostkeel/contracts';
 import { platformOf } from '@hostkeel/host';
 import { type DesiredHost, messageOf } from '@hostkeel/host-model';
-import { dialWith } from '@hostkeel/service';
+import { dialWith, redialling } from '@hostkeel/service';
 import { apiServerProbe } from './api-probe.js';
 import type { AgentSettings } from './settings.js';
 
@@ -37,8 +37,8 @@ export class Unreachable extends Error {}
 
 export function dialServices(settings: AgentSettings, signal: AbortSignal): Services {
   const node = settings.nodeName;
-  const policy = new PolicyServiceClient(settings.policyAddress, ...dialWith(settings));
-  const renderer = new ConfigServiceClient(settings.rendererAddress, ...dialWith(settings));
+  const policy = redialling(() => new PolicyServiceClient(settings.policyAddress, ...dialWith(settings)), signal);
+  const renderer = redialling(() => new ConfigServiceClient(settings.rendererAddress, ...dialWith(settings)), signal);
 
   function cancelOnStop(call: { cancel(): void; on(event: 'status', listener: () => void): unknown }): void {
     const cancel = (): void => call.cancel();
@@ -55,7 +55,7 @@ export function dialServices(settings: AgentSettings, signal: AbortSignal): Serv
     reachesApiServer: apiServerProbe(settings),
 
     async *assignments() {
-      for await (const { assignment } of messages(policy.watchAssignment({ previews: true, node }))) {
+      for await (const { assignment } of messages(policy().watchAssignment({ previews: true, node }))) {
         if (assignment) yield assignment;
       }
     },
@@ -64,7 +64,7 @@ export function dialServices(settings: AgentSettings, signal: AbortSignal): Serv
       new Promise((resolve, reject) => {
         const options = { deadline: Date.now() + REPORT_DEADLINE_MS };
         cancelOnStop(
-          policy.report({ node, report, sentinel }, new Metadata(), options, (error, response) => {
+          policy().report({ node, report, sentinel }, new Metadata(), options, (error, response) => {
             if (error) reject(new Unreachable(`policy-service: ${error.message}`));
             else resolve(response);
           }),
@@ -75,7 +75,7 @@ export function dialServices(settings: AgentSettings, signal: AbortSignal): Serv
       new Promise((resolve, reject) => {
         const options = { deadline: Date.now() + REPORT_DEADLINE_MS };
         cancelOnStop(
-          policy.answerPreview({ node, preview, answer }, new Metadata(), options, (error) => {
+          policy().answerPreview({ node, preview, answer }, new Metadata(), options, (error) => {
             if (error) reject(new Unreachable(`policy-service: ${error.message}`));
             else resolve();
           }),
@@ -87,7 +87,7 @@ export function dialServices(settings: AgentSettings, signal: AbortSignal): Serv
       let basis: string | undefined;
       const platform = platformOf(settings.hostRoot);
       try {
-        const call = renderer.getConfig(
+        const call = renderer().getConfig(
           { name, platform, nodePlan },
           { deadline: Date.now() + FETCH_DEADLINE_MS },
         );

@@ -1,7 +1,10 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { status } from '@grpc/grpc-js';
 import { PolicyServiceClient } from '@hostkeel/contracts';
 import { createTlsFiles, LOOPBACK, Supervisor } from '@hostkeel/local-cluster';
 import { eventually, scratchDirectory } from '@hostkeel/testing';
-import { dialWith } from './index.js';
+import { dialWith, redialling } from './index.js';
 
 afterEach(() => jest.restoreAllMocks());
 
@@ -27,5 +30,28 @@ it.each([
   } finally {
     client.close();
     await supervisor.stop();
+  }
+});
+
+it('fails the calls of a channel whose handshake hangs, and dials again', async () => {
+  const { layout } = new Supervisor(scratchDirectory());
+  const { caFile } = await createTlsFiles(layout, 'services');
+  const settings = { caFile, tokenFile: layout.secret('token', 'token'), tlsServerName: 'localhost' };
+  const sockets = [];
+  const silent = createServer((socket) => sockets.push(socket.on('error', () => undefined)));
+  await once(silent.listen(0, LOOPBACK), 'listening');
+  const stop = new AbortController();
+  const dial = () => new PolicyServiceClient(`${LOOPBACK}:${silent.address().port}`, ...dialWith(settings));
+  const client = redialling(dial, stop.signal, 100);
+  try {
+    while (sockets.length < 2) {
+      const [error] = await once(client().watchAssignment({ node: 'a', previews: false }).resume(), 'error');
+      expect(error.code).toBe(status.UNAVAILABLE);
+    }
+  } finally {
+    stop.abort();
+    client().close();
+    for (const socket of sockets) socket.destroy();
+    silent.close();
   }
 });

@@ -47,6 +47,8 @@ export function dialWith({
       // The services are inside the cluster, whatever proxy the host uses for the outside.
       'grpc.enable_http_proxy': 0,
       'grpc.enable_channelz': 0,
+      // A new channel would otherwise take over the stuck connection of the one that it replaces.
+      'grpc.use_local_subchannel_pool': 1,
       'grpc.service_config_disable_resolution': 1,
       ...(tlsServerName && { 'grpc.ssl_target_name_override': tlsServerName }),
     },

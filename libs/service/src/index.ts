@@ -4,6 +4,7 @@ export * from './grpc-client.js';
 export * from './grpc-server.js';
 export * from './health.js';
 export * from './metrics.js';
+export * from './redial.js';
 export * from './rpc-error.js';
 export * from './service.js';
 export * from './settings.js';

@@ -1,6 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import type { ChannelCredentials, ClientOptions } from '@grpc/grpc-js';
 import {
   type Assignment,
   ConfigServiceClient,
@@ -50,12 +49,7 @@ export class SimulatedAgent {
     host: SimulatedHost,
   ) {
     this.#host = host;
-    const [credentials, options] = dialWith({ caFile, tokenFile, tlsServerName: 'localhost' });
-    // Channels of one process would otherwise share their connections.
-    const own: [ChannelCredentials, ClientOptions] = [
-      credentials,
-      { ...options, 'grpc.use_local_subchannel_pool': 1 },
-    ];
+    const own = dialWith({ caFile, tokenFile, tlsServerName: 'localhost' });
     this.#policy = new PolicyServiceClient(policyAddress, ...own);
     this.#renderer = new ConfigServiceClient(rendererAddress, ...own);
     this.#report = promisify<ReportRequest, ReportResponse>(this.#policy.report.bind(this.#policy));
