@@ -1,5 +1,5 @@
 import type { Assignment } from '@hostkeel/contracts';
-import type { HostState } from '@hostkeel/host';
+import { type HostState, INTERRUPTED_WRITE } from '@hostkeel/host';
 import type { Report } from './services.js';
 
 export type AssignedUpdate = NonNullable<Assignment['update']>;
@@ -26,7 +26,7 @@ export function nextStep(
       ? { $case: 'committed', committed: { claim } }
       : {
           $case: 'rolledBack',
-          rolledBack: { claim, reason: last.reason ?? '', unconfirmed: last.unconfirmed ?? false },
+          rolledBack: { claim, reason: last.reason ?? '', unconfirmed: last.unconfirmed ?? false, ...(last.reason === INTERRUPTED_WRITE && { interrupted: true }) },
         };
   return { do: 'report', report };
 }

@@ -72,10 +72,9 @@ export function reportHandler(
       case 'committed':
         return { patch: onEnded(node, report.committed.claim, 'Committed', new Date()) };
       case 'rolledBack': {
-        const { claim, unconfirmed, reason } = report.rolledBack;
-        return {
-          patch: onEnded(node, claim, unconfirmed ? 'Unconfirmed' : 'RolledBack', new Date(), reason),
-        };
+        const { claim, unconfirmed, interrupted, reason } = report.rolledBack;
+        const ending = interrupted ? 'Interrupted' : unconfirmed ? 'Unconfirmed' : 'RolledBack';
+        return { patch: onEnded(node, claim, ending, new Date(), reason) };
       }
       case 'observed':
         return node.installation === fleet.installation ? { patch: onObserved(node, report.observed) } : {};

@@ -123,3 +123,6 @@ export class StalePlan extends Error {}
 
 /** The disk refuses the writes that would end the transaction. It stays open, and `resume` tries again. */
 export class Unfinished extends Error {}
+
+/** The whole reason of a change that was cut short before any action, and then undone with no fault. */
+export const INTERRUPTED_WRITE = 'the change was interrupted while writing files';

@@ -90,22 +90,25 @@ export function onRefused(node: NodeView, update: Update, text: string): NodePat
   return isDegraded(node) && node.reason === reason ? undefined : refuse(node, update, reason);
 }
 
-/** A revert for lack of contact may have been Hostkeel's own outage, so the config gets a second try. */
+/** Neither a lack of contact nor an agent's death need be the config's fault, so after those it gets a second try. */
 export function onEnded(
   node: NodeView,
   claim: string,
-  phase: 'Committed' | 'RolledBack' | 'Unconfirmed',
+  ending: 'Committed' | 'RolledBack' | 'Unconfirmed' | 'Interrupted',
   now: Date,
   reason = '',
 ): NodePatch | undefined {
   const update = openUpdate(node);
   if (!update || agentClaim(update) !== claim) return undefined;
+  const phase = ending === 'Interrupted' ? 'Unconfirmed' : ending;
   const asks = node.reboots?.sentinel !== undefined && !node.reboots.sentinel.survived;
   const onlyDrained = update.drain?.done && !reboots(update.disruption?.actions ?? []);
   if (phase === 'Committed' && asks && onlyDrained && !update.sequel) return startSequel(node, update, now);
+  // No action has run, so a reboot that was asked for is still owed.
+  const reached: Update = ending === 'Interrupted' ? { ...update, phase: 'Assigned' } : update;
   return phase === 'Unconfirmed' && update.secondTry
     ? end(node, update, 'RolledBack', now, asReason(`twice, ${reason}`))
-    : end(node, update, phase, now, asReason(reason));
+    : end(node, reached, phase, now, asReason(reason));
 }
 
 export function onObserved(

@@ -13,7 +13,7 @@ export function describeUpdate(node: NodeView, now: Date): string | undefined {
   if (update.reboot?.alone && update.phase === 'Granted' && !describeHold(node))
     return `is rebooting${node.unhealthy ? `, and ${node.unhealthy}` : ''}`;
   const name = update.reboot?.alone ? 'its reboot' : update.config;
-  const config = update.secondTry ? `${update.config} (a second try, after losing contact)` : name;
+  const config = update.secondTry ? `${update.config} (a second try)` : name;
   const hold = describeHold(node);
   if (hold) return `${hold}, part-way to ${config}`;
   switch (update.phase) {

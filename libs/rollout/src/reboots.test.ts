@@ -110,6 +110,14 @@ describe('a request', () => {
     expect(rebooted(world)).toEqual(['n2', 'n3']);
   });
 
+  it('is still owed by a node whose agent was killed before it, and stops no pool', () => {
+    const world = asked();
+    world.reconcile();
+    world.prepare('n1');
+    world.end('n1', 'Interrupted');
+    expect(rebooted(world)).toEqual(['n1', 'n2', 'n3']);
+  });
+
   it('waits for a held node, and says so', () => {
     const world = asked();
     world.patch('n1', { metadata: { annotations: { 'hostkeel.dev/hold': 'true' } } });

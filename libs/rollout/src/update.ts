@@ -59,7 +59,7 @@ export const update = z.object({
   rules: z.string().optional(),
   /** The pool's retry annotation when the update began. Another value forgives a failure. */
   token: z.string().optional(),
-  /** This config has been undone once for lack of contact, and will not be tried a third time. */
+  /** This config has been undone once through no fault of its own, and will not be tried a third time. */
   secondTry: z.boolean().optional(),
   /** The node registered as unconfigured, and has not been let into service yet. */
   joining: z.boolean().optional(),

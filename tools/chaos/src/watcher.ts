@@ -23,6 +23,7 @@ export interface SeenNode {
   config?: string;
   claim?: string;
   phase?: string;
+  reason?: string;
 }
 
 function see({ key, version, revision }: Write, value: string): SeenNode {
@@ -40,6 +41,7 @@ function see({ key, version, revision }: Write, value: string): SeenNode {
     config: annotations['machineconfiguration.openshift.io/currentConfig'],
     claim,
     phase,
+    reason: annotations['machineconfiguration.openshift.io/reason'] || undefined,
   };
 }
 
@@ -86,7 +88,9 @@ export class Watcher {
     if (node.claim !== last?.claim || node.phase !== last?.phase) {
       if (node.phase === 'Committed') this.counts.updates++;
       if (node.phase === 'Cancelled') this.counts.cancelled++;
-      if (node.phase === 'RolledBack' || node.phase === 'Unconfirmed')
+      // A half-written change has to go back, and is tried again.
+      const cutShort = node.reason === 'the change was interrupted while writing files';
+      if (node.phase === 'RolledBack' || (node.phase === 'Unconfirmed' && !cutShort))
         violations.push(`A good config was undone on ${describeNode(node)}.`);
     }
     if (node.phase === 'Granted' && (node.cordoned || node.taints.includes(JOINING_TAINT)))

@@ -3,7 +3,7 @@ import { causeOf } from '../disk/errors.js';
 import { arm, isArmed } from '../guard/arming.js';
 import { isHeld } from '../guard/clock.js';
 import { decide } from '../guard/verdict.js';
-import type { Progress, RollBackOptions } from '../host.js';
+import { INTERRUPTED_WRITE, type Progress, type RollBackOptions } from '../host.js';
 import type { Step } from '../plan/steps.js';
 import { JOURNAL } from '../state/layout.js';
 import type { Store } from '../state/store.js';
@@ -41,7 +41,7 @@ export class Transaction {
   resume(): Promise<Progress> {
     if (this.#open.has(JOURNAL.outcome)) return finish(this.#open);
     if (!this.#open.has(JOURNAL.written))
-      return this.rollBack('the change was interrupted while writing files');
+      return this.rollBack(INTERRUPTED_WRITE);
     return this.#orUndo(async () => {
       // A host that resets /etc at boot has lost the guard's units.
       if (!isArmed(this.store)) await arm(this.store, this.system);

@@ -75,7 +75,7 @@ function lastAttempt({ node }: Subject, wanted: string): string[] {
     ];
   if (update.phase !== 'Unconfirmed') return [];
   return [
-    sentence(`It applied this config once, could not confirm it, and undid it${reason && `: ${reason}`}`),
+    sentence(`It began this config once, could not confirm it, and undid it${reason && `: ${reason}`}`),
     "That may have been Hostkeel's own outage, so it gets one more try.",
   ];
 }
