@@ -1,4 +1,4 @@
-const QUIET_MS = 100;
+const QUIET_MS = 80;
 const LONGEST_WAIT_MS = 2000;
 
 /** Waits out a burst of changes, so that one `kubectl apply` of many configs gives one rendered config. */
