@@ -22,7 +22,7 @@ const CLI = join(__dirname, '../../../dist/cli.cjs');
 const render = (input: string, from = '-') => inSmallHeap([CLI, 'render', '-f', from], input);
 
 async function inSmallHeap(args: string[], input = '') {
-  const child = spawn(process.execPath, ['--max-old-space-size=512', ...args]);
+  const child = spawn(process.execPath, ['--max-old-space-size=512', '--max-semi-space-size=16', ...args]);
   // It stops reading at the limit.
   child.stdin.on('error', () => undefined).end(input);
   const [out, err, [status]] = await Promise.all([

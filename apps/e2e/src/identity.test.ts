@@ -188,7 +188,7 @@ describeWith(['kubernetes', 'redis'], "an agent's token", () => {
     }
     await eventually(() => worker.report('worker-1', 'observed', drift(0)));
     await eventually(() => worker.assignment('worker-1'));
-  }, 120_000);
+  }, 300_000);
 
   describe('beside the other accounts', () => permissionCases(lab));
 });

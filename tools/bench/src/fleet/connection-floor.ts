@@ -14,7 +14,7 @@ const BARE_SERVER = `
     stream.on('error', () => {}).resume().respond();
     stream.write('.'.repeat(200));
   });
-  server.listen(0, '${LOOPBACK}', () => console.log(server.address().port));
+  server.listen(0, '${LOOPBACK}', () => console.log(String(server.address().port)));
   process.stdin.on('data', () => { gc(); gc(); console.log(); }).on('end', () => process.exit());`;
 
 /** The resident MiB of a Node.js process that does nothing but hold a stream on each of that many TLS connections. */

@@ -23,32 +23,21 @@ const MOST_AT_ONCE = 32;
  * `width` is how many nodes the rollout had under way.
  */
 export async function floorOf(kube: KubeClient, writes: Writes, width: number): Promise<number> {
-  const [nodes, reports, ledgers, pool] = await Promise.all([
-    kube.list(Nodes),
-    kube.list(MachineConfigNodes),
-    kube.list(SlotLedgers),
-    kube.get(MachineConfigPools, 'worker'),
-  ]);
-  const pools = pool ? [pool] : [];
+  const nodes = await kube.list(Nodes);
+  // Each object is the promise of its latest write, so that the next one follows that.
+  const latest = <T>(objects: T[]): Promise<T>[] => objects.map((object) => Promise.resolve(object));
+  const reports = latest(await kube.list(MachineConfigNodes));
+  const ledgers = latest(await kube.list(SlotLedgers));
+  const pools = latest(await kube.list(MachineConfigPools, { fieldSelector: 'metadata.name=worker' }));
   const mark = (): string => `rendered-worker-${randomUUID().replaceAll('-', '')}`;
   const events = new EventRecorder(kube, 'bench', () => undefined);
 
   /** Takes the objects in turn. Each write changes its object, since the API server skips one that does not. */
   const replacing =
-    <T extends KubeObject>(
-      resource: Resource<T>,
-      objects: T[],
-      change: (object: T) => Partial<T>,
-      subresource?: 'status',
-    ) =>
+    <T extends KubeObject>(resource: Resource<T>, objects: Promise<T>[], change: (object: T) => Partial<T>, subresource?: 'status') =>
     async (index: number): Promise<void> => {
-      const object = objects[index % objects.length];
-      if (object)
-        objects[index % objects.length] = await kube.replace(
-          resource,
-          { ...object, ...change(object) },
-          subresource,
-        );
+      const last = objects[index % objects.length];
+      if (last) await (objects[index % objects.length] = last.then((object) => kube.replace(resource, { ...object, ...change(object) }, subresource)));
     };
 
   const writers: Partial<Record<string, (index: number) => Promise<unknown>>> = {
