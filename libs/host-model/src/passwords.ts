@@ -11,9 +11,11 @@ export const PASSWORD_HASH = new RegExp(
 );
 /** Each matches a password, after a group that holds what leads up to it. */
 const PASSWORDS = [
-  /(:\/\/[^\s/:"]{0,256}:)[^\s/"]+(?=@)/g,
+  // What comes before a digest is an image's tag.
+  /(:\/\/[^\s/:"]{0,256}:)[^\s/"]+(?=@(?!sha(?:256|512):))/g,
   // A proxy may be given with no scheme.
-  /(proxy["']? ?[= ] ?["']?[^\s/:@]{1,256}:)[^\s/]{1,256}(?=@)/gi,
+  /(proxy["']? ?[=: ] ?["']?[^\s/:@]{1,256}:)[^\s/]{1,256}(?=@)/gi,
+  /(proxy_password {0,8}= {0,8})(?!\(password)\S+/gi,
   /(authorization["']? ?[=:] ?\[?["']?(?:basic|bearer) )[\w.~+/=-]+/gi,
   /(\bsystemd\.set_credential(?:_binary)?=[^\s:]{1,256}:|\brd\.iscsi\.(?:in\.)?password=)(?!\(password)[^\s"']+/g,
 ];

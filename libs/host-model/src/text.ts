@@ -1,10 +1,10 @@
-// Line breaks, escape sequences and direction overrides could forge or hide a line of output.
-const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+// Line breaks, escape sequences, direction overrides and invisible characters could forge or hide output.
+const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}\u200b\u2060\ufeff\u{e0000}-\u{e007f}]/gu;
 
 /** Makes a user's text safe to show on one line of a terminal or a status message. */
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) =>
-    character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    character === '\n' ? '\\n' : character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
   );
 }
 

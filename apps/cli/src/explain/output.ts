@@ -4,7 +4,7 @@ import { toJson } from '../command.js';
 
 /** JSON itself escapes only the first block of control characters, and terminals obey the second too. */
 export function safeJson(value: unknown): string {
-  return toJson(value).replace(/[\u007f-\u009f]/g, printable);
+  return toJson(value).replace(/[^\n]+/g, printable);
 }
 
 /** A heading over lines that are printable already. Nothing if there are none. */

@@ -25,6 +25,11 @@ it.each([
   ['a pull secret in a unit', unit('ExecStart=/bin/echo "{\\"auths\\":{\\"r\\":\\"HUSH\\"}}"')],
   ["k3s's registry login", withFile('a', 'configs:\n  r:\n    auth:\n      password: HUSH\n')],
   ["containerd's", withFile('a', '[plugins.cri.registry.configs."r".auth]\npassword = "HUSH"\n')],
+  ['one behind a comment', withFile('a', 'auth:\n  # The mirror.\n  username: me\n  password: HUSH\n')],
+  ['one on a line', withFile('a', 'auth: { username: me, password: HUSH }\n')],
+  ['one in an inline table', withFile('a', 'auth = { username = "me", password = "HUSH" }\n')],
+  ["dnf's proxy password", withFile('a', 'proxy_password=HUSH\n')],
+  ['a proxy in YAML', withFile('a', 'https_proxy: me:HUSH@proxy:3128\n')],
   ['a header', withFile('a', 'authorization = "Basic HUSH"\n')],
   ['a private key', withFile('a', '-----BEGIN EC PRIVATE KEY-----\nHUSH\n')],
   ['a kubeconfig', withFile('a', 'user:\n  client-key-data: HUSH\n')],
@@ -93,3 +98,7 @@ it.each(FORMATS)(
     expect((out + err).replaceAll('\n', '')).not.toMatch(/HUSH|[\p{Cc}\p{Bidi_Control}]/u);
   },
 );
+
+it("takes no image's tag for a password", () => {
+  expect(hidePasswords('docker://app:1.1@sha256:abcd')).toBe('docker://app:1.1@sha256:abcd');
+});

@@ -13,7 +13,7 @@ const CREDENTIALS = [
   /"(auths?|identitytoken)\\*"\s*:/,
   // A registry's login, as containerd and as k3s and RKE2 write it.
   /registry\.configs\.\S{1,300}\.auth\]/,
-  /^[ \t]*auth:[ \t\r]*\n[ \t]+(username|password|auth|token|identity_?token):/m,
+  /\bauth {0,8}[:=](?:[ \t\r\n]|#[^\n]{0,200}\n){0,60}\{? {0,8}(username|password|auth|token|identity_?token) {0,8}[:=]/,
   // The private key of a kubeconfig.
   /client-key-data"?:/,
 ];
