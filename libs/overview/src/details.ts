@@ -11,6 +11,10 @@ export interface ChangeReport {
   cost: string;
   /** The rule that sets the cost, and how to avoid it. */
   rule: string;
+  /** Ranks the costs, from 0 for none. */
+  level?: number;
+  /** Which nodes get it, if not all do. `lines` begins with the same. */
+  reach?: string[];
   /** Which nodes get it, its fields and its diff. Lines of a diff start with "+", "-", "@" or a space. */
   lines: string[];
 }

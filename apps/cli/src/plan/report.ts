@@ -1,4 +1,5 @@
-import { type Disruption, levelOf } from '@hostkeel/disruption';
+import { DISRUPTION_LEVELS } from '@hostkeel/api';
+import { type Disruption, explainChange, levelOf } from '@hostkeel/disruption';
 import { hidePasswords, plural, printable, reboots } from '@hostkeel/host-model';
 import type { PlanReport } from '@hostkeel/overview';
 import { describePlatform } from '../node/choose-node.js';
@@ -9,6 +10,7 @@ import {
   CANNOT_BE_UNDONE,
   describeChange,
   describeNodes,
+  describeReach,
   describeRefusals,
   describeRule,
   describeTotal,
@@ -34,6 +36,8 @@ export function reportOf(plan: PoolPlan): PlanReport {
       change: change.change,
       source: change.source && printable(change.source),
       ...describeRule(change, context),
+      level: DISRUPTION_LEVELS.indexOf(levelOf(explainChange(change, context).disruption)),
+      reach: describeReach(change),
       lines: describeChange(change),
     })),
     disruption: disruptionOf(cost),

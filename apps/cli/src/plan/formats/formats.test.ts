@@ -100,6 +100,12 @@ describe('a comment that would be too long', () => {
     expect(text).toMatch(/\| 3000 \|[^]*Mind this[^]*ends of long lists[^]*Left out: \d+ changes[^]*\/last/);
   });
 
+  it('keeps the costliest change of a long list, and which nodes get it', () => {
+    const costly = { ...change('nosmt', ['only on nodes with gpu']), level: 3, reach: ['only on nodes with gpu'] };
+    const text = fitted([report([...times(3000, (index) => change(`/etc/${index}`, ['+a'])), costly])]);
+    expect(text).toMatch(/nosmt.*only on nodes with gpu.*Diff left out/);
+  });
+
   it('then loses pools, but not their cost', () => {
     const pools = [...times(900, () => report([change('/a')])), report([], { disruption: 'drain' })];
     expect(fitted(pools)).toMatch(/Nodes would be drained[^]*leaves out every change and \d+ pools/);

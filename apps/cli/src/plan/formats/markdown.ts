@@ -16,7 +16,7 @@ interface Extent {
   pools: number;
 }
 
-/** One comment for a pull request. To fit, it gives up the largest diffs, then the ends of lists, then pools. */
+/** One comment for a pull request. To fit, it gives up the largest diffs, then the cheapest changes, then pools. */
 export function toMarkdown(reports: readonly PlanReport[]): string {
   const diffs = reports
     .flatMap(({ changes }) => changes)
@@ -97,15 +97,22 @@ function poolBlocks({ pool, from, to, changes, total, notes }: PlanReport, exten
     [`### Pool ${code(pool)}`],
     [from === to ? `Stays on ${code(to)}.` : `From ${code(from)} to ${code(to)}.`],
     [prose(total)],
-    ...changes.slice(0, entries).map((change) => item(change, diffs.has(change))),
+    ...costliest(changes, entries).map((change) => item(change, diffs.has(change))),
     more(changes, 'change'),
     notes.length > 0 ? fenced('text', [...notes.slice(0, entries), ...more(notes, 'line')]) : [],
   ];
 }
 
-function item({ kind, name, change, source, cost, rule, lines }: ChangeReport, withDiff: boolean): string[] {
+/** In their own order. */
+function costliest(changes: readonly ChangeReport[], count: number): ChangeReport[] {
+  const kept = new Set(changes.toSorted((a, b) => (b.level ?? 0) - (a.level ?? 0)).slice(0, count));
+  return changes.filter((change) => kept.has(change));
+}
+
+function item({ kind, name, change, source, cost, rule, reach = [], lines }: ChangeReport, withDiff: boolean): string[] {
   const what = `${change} ${prose(kind)} ${code(name)}${source ? ` by ${code(source)}` : ''}`;
-  const head = `- ${what}: **${prose(cost)}** (${prose(rule)})`;
+  const inSight = withDiff && lines.length <= MOST_UNFOLDED_LINES;
+  const head = [`- ${what}: **${prose(cost)}** (${prose(rule)})`, ...(inSight ? [] : reach.map(prose))].join('; ');
   if (lines.length === 0) return [head];
   if (!withDiff) return [`${head}. _Diff left out._`];
   const diff = fenced('diff', lines);
