@@ -1,4 +1,4 @@
-import { labelSelector, selectorMatcher, selectorProblem, selectorQuery } from './selector.js';
+import { labelSelector, selectorMatcher, selectorProblem, selectorQuery, selectorsOverlap } from './selector.js';
 
 const expression = (operator, values) => ({ matchExpressions: [{ key: 'role', operator, values }] });
 
@@ -35,3 +35,11 @@ it.each(['__proto__', 'constructor'])('is not widened by the key %s', (key) => {
   expect(selectorMatcher(selector)({ a: 'b' })).toBe(false);
   expect(selectorProblem(selector)?.includes('no label can have')).toBe(key === '__proto__' || undefined);
 });
+
+it.each([
+  [expression('In', ['a', 'b']), expression('NotIn', ['a']), true],
+  [expression('Exists'), expression('NotIn', ['a']), true],
+  [expression('In', ['a']), { matchLabels: { zone: 'b' } }, true],
+  [expression('In', ['a']), { matchLabels: { role: 'b' } }, false],
+  [expression('Exists'), expression('DoesNotExist'), false],
+])('tells whether %j and %j can select one node', (a, b, overlap) => expect(selectorsOverlap(a, b)).toBe(overlap));

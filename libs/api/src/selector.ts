@@ -70,3 +70,14 @@ export function selectorQuery(selector: LabelSelector): string {
     })
     .join(',');
 }
+
+/** Whether some labels would match both. */
+export function selectorsOverlap(a: LabelSelector, b: LabelSelector): boolean {
+  const all = [a, b].flatMap(requirements);
+  return all.every(({ key }) => {
+    const own = all.filter((each) => each.key === key);
+    // No selector can name "?", so it stands for any other value.
+    const candidates = [...own.flatMap(({ values = [] }) => values), '?'].map((value) => ({ [key]: value }));
+    return [{}, ...candidates].some((labels) => own.every((each) => holds(each, labels)));
+  });
+}

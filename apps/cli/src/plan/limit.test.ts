@@ -51,6 +51,16 @@ it('counts a change for some nodes, unless the chosen node is none of them', asy
   expect((await plan('', now, '--max-disruption', 'none', '--node-label', 'gpu=b')).status).toBe(0);
 });
 
+it.each([
+  ['zone', 3, 'only on nodes with gpu=a,zone=b'],
+  ['gpu', 0, ''],
+])('counts a new winner between gpu=a and %s=b if one node can be both', async (key, status, cause) => {
+  const setting = (name, matchLabels, contents) =>
+    hostConfig({ nodeSelector: { matchLabels }, files: [{ path: '/etc/a', contents }] }, name);
+  const both = (name) => setting('m', { gpu: 'a' }, 'one') + setting(name, { [key]: 'b' }, 'two');
+  expect(await plan(both('z'), both('a'), '--max-disruption', 'drain')).toMatchObject({ status, err: expect.stringContaining(cause) });
+});
+
 it('judges a host by what would really change on it', async () => {
   const root = directoryOf({});
   const run = (...args) => hostkeel([...args, '-f', '-', '--root', root], withFile('50-a', 'a'));
