@@ -43,6 +43,8 @@ function weigh(text: string, limit: number): number {
   let weight = 0;
   /** The indentation of the line that began the present block of text. */
   let block = Infinity;
+  /** How many brackets are open. */
+  let depth = 0;
   for (let start = 0, end; start < text.length && weight <= limit; start = end + 1) {
     end = text.indexOf('\n', start);
     if (end < 0) end = text.length;
@@ -52,24 +54,27 @@ function weigh(text: string, limit: number): number {
       weight += PIECE;
       continue;
     }
-    const { values, opensBlock } = weighLine(line);
+    const { values, opensBlock, open } = weighLine(line, depth);
+    depth = open;
     weight += values;
     block = opensBlock ? line.search(/[^ -]/) : Infinity;
   }
   return weight;
 }
 
-function weighLine(line: string): { values: number; opensBlock: boolean } {
-  let [values, atStart] = [0, true];
+function weighLine(line: string, depth: number): { values: number; opensBlock: boolean; open: number } {
+  let [values, atStart, open] = [0, true, depth];
   for (let index = 0; index < line.length; index++) {
     const character = line.charAt(index);
     const standsAlone = index + 1 === line.length || line[index + 1] === ' ';
+    if (character === ']' || character === '}') open = Math.max(0, open - 1);
     if (character === ' ' || character === ']' || character === '}') continue;
     if (character === '#' && (index === 0 || line[index - 1] === ' ')) break;
     if (character === '[' || character === '{') {
       values += 2;
+      open++;
       atStart = true;
-    } else if (character === ',') {
+    } else if (character === ',' && open > 0) {
       atStart = true;
     } else if (character === ':' && (standsAlone || line[index - 1] === '"')) {
       if (index + 1 === line.length) values++;
@@ -77,7 +82,7 @@ function weighLine(line: string): { values: number; opensBlock: boolean } {
     } else if (atStart) {
       values++;
       if ('|>'.includes(character) && BLOCK_HEADER.test(line.slice(index, index + 4)))
-        return { values, opensBlock: true };
+        return { values, opensBlock: true, open };
       atStart = character === '-' && standsAlone;
       if (character !== '"' && character !== "'") continue;
       while (++index < line.length && line[index] !== character) {
@@ -87,5 +92,5 @@ function weighLine(line: string): { values: number; opensBlock: boolean } {
       }
     }
   }
-  return { values, opensBlock: false };
+  return { values, opensBlock: false, open };
 }
