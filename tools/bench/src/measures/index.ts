@@ -9,11 +9,12 @@ import { tenthAtATime } from './wide.js';
 
 /** In the order of the results. One that is `onRequest` takes too long to run with the rest. */
 export const MEASURES: readonly { name: string; measure: Measure; onRequest?: boolean }[] = [
+  // First, since starting a program takes longer once this process is large, which would raise the floor.
+  { name: 'command', measure: renderCommand },
   { name: 'first-bytes', measure: firstBytes },
   { name: 'serial', measure: oneAtATime },
   { name: 'wide', measure: tenthAtATime },
   { name: 'render', measure: renderInProcess },
-  { name: 'command', measure: renderCommand },
   { name: 'rest', measure: atRest },
   { name: 'scc', measure: sccRepair },
   { name: 'secret', measure: secretCopy },
