@@ -26,7 +26,12 @@ export function nextStep(
       ? { $case: 'committed', committed: { claim } }
       : {
           $case: 'rolledBack',
-          rolledBack: { claim, reason: last.reason ?? '', unconfirmed: last.unconfirmed ?? false, ...(last.reason === INTERRUPTED_WRITE && { interrupted: true }) },
+          rolledBack: {
+            claim,
+            reason: last.reason ?? '',
+            unconfirmed: last.unconfirmed ?? false,
+            ...(last.reason === INTERRUPTED_WRITE && { interrupted: true }),
+          },
         };
   return { do: 'report', report };
 }

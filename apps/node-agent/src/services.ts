@@ -37,8 +37,14 @@ export class Unreachable extends Error {}
 
 export function dialServices(settings: AgentSettings, signal: AbortSignal): Services {
   const node = settings.nodeName;
-  const policy = redialling(() => new PolicyServiceClient(settings.policyAddress, ...dialWith(settings)), signal);
-  const renderer = redialling(() => new ConfigServiceClient(settings.rendererAddress, ...dialWith(settings)), signal);
+  const policy = redialling(
+    () => new PolicyServiceClient(settings.policyAddress, ...dialWith(settings)),
+    signal,
+  );
+  const renderer = redialling(
+    () => new ConfigServiceClient(settings.rendererAddress, ...dialWith(settings)),
+    signal,
+  );
 
   function cancelOnStop(call: { cancel(): void; on(event: 'status', listener: () => void): unknown }): void {
     const cancel = (): void => call.cancel();

@@ -1,4 +1,10 @@
-import { labelSelector, selectorMatcher, selectorProblem, selectorQuery, selectorsOverlap } from './selector.js';
+import {
+  labelSelector,
+  selectorMatcher,
+  selectorProblem,
+  selectorQuery,
+  selectorsOverlap,
+} from './selector.js';
 
 const expression = (operator, values) => ({ matchExpressions: [{ key: 'role', operator, values }] });
 
@@ -42,4 +48,6 @@ it.each([
   [expression('In', ['a']), { matchLabels: { zone: 'b' } }, true],
   [expression('In', ['a']), { matchLabels: { role: 'b' } }, false],
   [expression('Exists'), expression('DoesNotExist'), false],
-])('tells whether %j and %j can select one node', (a, b, overlap) => expect(selectorsOverlap(a, b)).toBe(overlap));
+])('tells whether %j and %j can select one node', (a, b, overlap) =>
+  expect(selectorsOverlap(a, b)).toBe(overlap),
+);

@@ -4,7 +4,9 @@ const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}\u200b\u2060\ufeff\u{e00
 /** Makes a user's text safe to show on one line of a terminal or a status message. */
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) =>
-    character === '\n' ? '\\n' : character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+    character === '\n'
+      ? '\\n'
+      : character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
   );
 }
 

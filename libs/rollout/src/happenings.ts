@@ -34,7 +34,10 @@ export function nodeHappenings(before: NodeView, after: NodeView): Happening[] {
     ...turn(isDegraded, failure(after, see)),
     ...turn(
       ({ update }) => update?.phase === 'Unconfirmed',
-      warning('UpdateUnconfirmed', `Undid the update before it was confirmed, and will try once more. ${see}`),
+      warning(
+        'UpdateUnconfirmed',
+        `Undid the update before it was confirmed, and will try once more. ${see}`,
+      ),
     ),
     ...turn(
       drifted,

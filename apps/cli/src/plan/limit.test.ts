@@ -58,7 +58,10 @@ it.each([
   const setting = (name, matchLabels, contents) =>
     hostConfig({ nodeSelector: { matchLabels }, files: [{ path: '/etc/a', contents }] }, name);
   const both = (name) => setting('m', { gpu: 'a' }, 'one') + setting(name, { [key]: 'b' }, 'two');
-  expect(await plan(both('z'), both('a'), '--max-disruption', 'drain')).toMatchObject({ status, err: expect.stringContaining(cause) });
+  expect(await plan(both('z'), both('a'), '--max-disruption', 'drain')).toMatchObject({
+    status,
+    err: expect.stringContaining(cause),
+  });
 });
 
 it('judges a host by what would really change on it', async () => {

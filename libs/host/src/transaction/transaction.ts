@@ -40,8 +40,7 @@ export class Transaction {
 
   resume(): Promise<Progress> {
     if (this.#open.has(JOURNAL.outcome)) return finish(this.#open);
-    if (!this.#open.has(JOURNAL.written))
-      return this.rollBack(INTERRUPTED_WRITE);
+    if (!this.#open.has(JOURNAL.written)) return this.rollBack(INTERRUPTED_WRITE);
     return this.#orUndo(async () => {
       // A host that resets /etc at boot has lost the guard's units.
       if (!isArmed(this.store)) await arm(this.store, this.system);

@@ -34,10 +34,18 @@ export async function floorOf(kube: KubeClient, writes: Writes, width: number): 
 
   /** Takes the objects in turn. Each write changes its object, since the API server skips one that does not. */
   const replacing =
-    <T extends KubeObject>(resource: Resource<T>, objects: Promise<T>[], change: (object: T) => Partial<T>, subresource?: 'status') =>
+    <T extends KubeObject>(
+      resource: Resource<T>,
+      objects: Promise<T>[],
+      change: (object: T) => Partial<T>,
+      subresource?: 'status',
+    ) =>
     async (index: number): Promise<void> => {
       const last = objects[index % objects.length];
-      if (last) await (objects[index % objects.length] = last.then((object) => kube.replace(resource, { ...object, ...change(object) }, subresource)));
+      if (last)
+        await (objects[index % objects.length] = last.then((object) =>
+          kube.replace(resource, { ...object, ...change(object) }, subresource),
+        ));
     };
 
   const writers: Partial<Record<string, (index: number) => Promise<unknown>>> = {

@@ -101,7 +101,11 @@ describe('a comment that would be too long', () => {
   });
 
   it('keeps the costliest change of a long list, and which nodes get it', () => {
-    const costly = { ...change('nosmt', ['only on nodes with gpu']), level: 3, reach: ['only on nodes with gpu'] };
+    const costly = {
+      ...change('nosmt', ['only on nodes with gpu']),
+      level: 3,
+      reach: ['only on nodes with gpu'],
+    };
     const text = fitted([report([...times(3000, (index) => change(`/etc/${index}`, ['+a'])), costly])]);
     expect(text).toMatch(/nosmt.*only on nodes with gpu.*Diff left out/);
   });

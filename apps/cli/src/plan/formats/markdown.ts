@@ -109,10 +109,15 @@ function costliest(changes: readonly ChangeReport[], count: number): ChangeRepor
   return changes.filter((change) => kept.has(change));
 }
 
-function item({ kind, name, change, source, cost, rule, reach = [], lines }: ChangeReport, withDiff: boolean): string[] {
+function item(
+  { kind, name, change, source, cost, rule, reach = [], lines }: ChangeReport,
+  withDiff: boolean,
+): string[] {
   const what = `${change} ${prose(kind)} ${code(name)}${source ? ` by ${code(source)}` : ''}`;
   const inSight = withDiff && lines.length <= MOST_UNFOLDED_LINES;
-  const head = [`- ${what}: **${prose(cost)}** (${prose(rule)})`, ...(inSight ? [] : reach.map(prose))].join('; ');
+  const head = [`- ${what}: **${prose(cost)}** (${prose(rule)})`, ...(inSight ? [] : reach.map(prose))].join(
+    '; ',
+  );
   if (lines.length === 0) return [head];
   if (!withDiff) return [`${head}. _Diff left out._`];
   const diff = fenced('diff', lines);

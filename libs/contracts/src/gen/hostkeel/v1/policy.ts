@@ -152,6 +152,8 @@ export interface RolledBack {
   reason: string;
   /** Nothing was wrong but that Hostkeel could not be reached. */
   unconfirmed: boolean;
+  /** Nothing was wrong but that the agent was killed while it wrote files. No action has run. */
+  interrupted?: boolean | undefined;
 }
 
 /** How the host differs from its committed config, apart from any update. */
@@ -1209,7 +1211,7 @@ export const Committed: MessageFns<Committed> = {
 };
 
 function createBaseRolledBack(): RolledBack {
-  return { claim: "", reason: "", unconfirmed: false };
+  return { claim: "", reason: "", unconfirmed: false, interrupted: undefined };
 }
 
 export const RolledBack: MessageFns<RolledBack> = {
@@ -1222,6 +1224,9 @@ export const RolledBack: MessageFns<RolledBack> = {
     }
     if (message.unconfirmed !== false) {
       writer.uint32(24).bool(message.unconfirmed);
+    }
+    if (message.interrupted !== undefined) {
+      writer.uint32(32).bool(message.interrupted);
     }
     return writer;
   },
@@ -1261,6 +1266,14 @@ export const RolledBack: MessageFns<RolledBack> = {
             }
 
             message.unconfirmed = reader.bool();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.interrupted = reader.bool();
             continue;
           }
         }
