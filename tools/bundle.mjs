@@ -6,7 +6,7 @@ import { build, transform } from 'esbuild';
 const [root, name, mode] = process.argv.slice(2);
 const outfile = `dist/${name}.cjs`;
 
-/** Identifiers stay as they are, so that a stack trace can be read. */
+/** A service's identifiers stay as they are, so that a stack trace can be read. */
 const OUTPUT = /** @type {const} */ ({
   platform: 'node',
   target: 'node20',
@@ -50,6 +50,8 @@ async function partOf({ path, text }) {
   // For "node", each list of exports would be written twice. Warnings were given by the build.
   const { code } = await transform(source, {
     ...OUTPUT,
+    // The command prints no stack traces, and there is a third less to parse.
+    minifyIdentifiers: true,
     format: 'cjs',
     platform: 'neutral',
     logLevel: 'error',

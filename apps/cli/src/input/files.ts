@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { readdir, realpath, stat } from 'node:fs/promises';
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { messageOf } from '@hostkeel/host-model';
@@ -63,7 +63,12 @@ async function* walk(path: string, seen: Set<string>): AsyncGenerator<InputFile>
   if (seen.has(identity)) return;
   seen.add(identity);
   if (!status.isDirectory()) {
-    yield { name: path, bytes: await readBounded(createReadStream(path)).catch(explain) };
+    // A stream takes longer to set up than a small file takes to read.
+    const small = status.isFile() && status.size <= MAX_INPUT_BYTES;
+    yield {
+      name: path,
+      bytes: await (small ? readFile(path) : readBounded(createReadStream(path))).catch(explain),
+    };
     return;
   }
   // Hidden entries are tools' own: .git, .github, editors' locks, the ..data of a mounted ConfigMap.
