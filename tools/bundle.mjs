@@ -33,7 +33,7 @@ load('./main.js');
 const OPENING = 'function parts() {/*\n';
 
 /**
- * Writes as @@ and four digits what would end the comment, and what is not ASCII: one character beyond Latin-1
+ * Writes as two at signs and four digits what would end the comment, and what is not ASCII: one character beyond Latin-1
  * would make V8 hold the whole file in two bytes a character.
  * @param {string} code
  */
