@@ -7,7 +7,7 @@ const requirement = z.object({
   operator: z.enum(['In', 'NotIn', 'Exists', 'DoesNotExist']),
   values: z.array(z.string()).optional(),
 });
-type Requirement = z.infer<typeof requirement>;
+export type Requirement = z.infer<typeof requirement>;
 
 export const labelSelector = z.object({
   matchLabels: dictionary(z.string()).optional(),
@@ -19,7 +19,7 @@ const NAME = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
 const KEY = new RegExp(`^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?${NAME}$`);
 const VALUE = new RegExp(`^(${NAME})?$`);
 
-function requirements({ matchLabels = {}, matchExpressions = [] }: LabelSelector): Requirement[] {
+export function requirementsOf({ matchLabels = {}, matchExpressions = [] }: LabelSelector): Requirement[] {
   const equalities = Object.entries(matchLabels).map(([key, value]): Requirement => ({
     key,
     operator: 'In',
@@ -31,7 +31,7 @@ function requirements({ matchLabels = {}, matchExpressions = [] }: LabelSelector
 /** Why a pool cannot use a selector, as the end of a sentence that starts with the field's name. */
 export function selectorProblem(selector: LabelSelector | undefined): string | undefined {
   if (!selector) return undefined;
-  const all = requirements(selector);
+  const all = requirementsOf(selector);
   if (all.length === 0) return 'is empty, which would select everything; add matchLabels or matchExpressions';
   for (const { key, operator, values = [] } of all) {
     if (!KEY.test(key)) return `has the key ${JSON.stringify(key)}, which no label can have; correct it`;
@@ -47,7 +47,7 @@ export function selectorProblem(selector: LabelSelector | undefined): string | u
 /** Compiles a selector. One that is absent or has a problem matches nothing. */
 export function selectorMatcher(selector: LabelSelector | undefined): (labels?: Labels) => boolean {
   if (!selector || selectorProblem(selector)) return () => false;
-  const all = requirements(selector);
+  const all = requirementsOf(selector);
   return (labels = {}) => all.every((each) => holds(each, labels));
 }
 
@@ -61,7 +61,7 @@ function holds({ key, operator, values = [] }: Requirement, labels: Labels): boo
 
 /** The selector in the syntax of a `labelSelector` query. */
 export function selectorQuery(selector: LabelSelector): string {
-  return requirements(selector)
+  return requirementsOf(selector)
     .map(({ key, operator, values = [] }) => {
       const list = `(${values.join(',')})`;
       return { In: `${key} in ${list}`, NotIn: `${key} notin ${list}`, Exists: key, DoesNotExist: `!${key}` }[
@@ -73,7 +73,7 @@ export function selectorQuery(selector: LabelSelector): string {
 
 /** Whether some labels would match both. */
 export function selectorsOverlap(a: LabelSelector, b: LabelSelector): boolean {
-  const all = [a, b].flatMap(requirements);
+  const all = [a, b].flatMap(requirementsOf);
   return all.every(({ key }) => {
     const own = all.filter((each) => each.key === key);
     // No selector can name "?", so it stands for any other value.

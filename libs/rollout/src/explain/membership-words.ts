@@ -1,8 +1,9 @@
 import {
   Label,
   type Labels,
-  type LabelSelector,
   type MachineConfigPool,
+  type Requirement,
+  requirementsOf,
   selectorMatcher,
   selectorProblem,
 } from '@hostkeel/api';
@@ -10,8 +11,6 @@ import { type Membership, membershipIn } from '../membership.js';
 import { compare, isControlPlane, type NodeView } from '../node.js';
 
 const MAX_MISSES = 10;
-
-type Requirement = NonNullable<LabelSelector['matchExpressions']>[number];
 
 /** Which selector put the node in its pool, and why each other pool did not get it. */
 export function describeMembership(
@@ -28,7 +27,7 @@ export function describeMembership(
   const selecting = sorted.filter((pool) => membershipIn([pool])(node.labels).pool !== undefined);
   const misses = sorted.filter((pool) => !selecting.includes(pool));
   const selects = ({ metadata, spec }: MachineConfigPool, verb: string): string =>
-    `Pool ${metadata.name} ${verb} it: ${evidence(requirementsOf(spec.nodeSelector), labels)}`;
+    `Pool ${metadata.name} ${verb} it: ${evidence(requirementsOf(spec.nodeSelector ?? {}), labels)}`;
   const loses = contested
     ? ''
     : winner === 'master'
@@ -57,17 +56,6 @@ function describeMiss(
     (each) => !selectorMatcher({ matchExpressions: [each] })(labels),
   );
   return `Pool ${name} does not select it: ${evidence(unmet, labels)}`;
-}
-
-function requirementsOf({ matchLabels = {}, matchExpressions = [] }: LabelSelector = {}): Requirement[] {
-  return [
-    ...Object.entries(matchLabels).map(([key, value]): Requirement => ({
-      key,
-      operator: 'In',
-      values: [value],
-    })),
-    ...matchExpressions,
-  ];
 }
 
 function evidence(requirements: readonly Requirement[], labels: Labels): string {
