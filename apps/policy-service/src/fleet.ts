@@ -28,7 +28,7 @@ import {
 import type { Costs } from './costs/costs.js';
 
 const INSTALLATION_CRD = crdName(MachineConfigs);
-/** A pass reads about 300 nodes in a millisecond. */
+/** So 5,000 nodes get five passes a second, and a small fleet no pause. */
 const NODES_PER_MS_OF_PAUSE = 25;
 
 /** This replica's cached view of nodes, pools, policies and ledgers. */

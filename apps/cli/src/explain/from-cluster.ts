@@ -32,7 +32,7 @@ import { readNode } from './read-fleet.js';
 
 type Options = ClusterOptions & InputOptions & NodeOptions & { pool?: string };
 
-/** Merges the cluster's MachineConfigs again, since a stored rendered config does not say where its parts came from. */
+/** Merges the cluster's MachineConfigs again, since a stored rendered config does not say which of them were overridden. */
 export async function configFromCluster(options: Options, io: Io): Promise<PoolConfig> {
   const inputs = await readInputs([], io, options);
   return withCluster(options, async (kube) => {
