@@ -15,11 +15,11 @@ import {
 import { addInputOptions, type InputOptions } from '../input/options.js';
 import { addNodeOptions, type NodeOptions } from '../node/options.js';
 import type { PoolChoice } from '../rendering.js';
+import { safeJson } from '../safe-json.js';
 import { pathOfUnit } from './entry.js';
 import { explainFile } from './explain-file.js';
 import { fileText } from './file-text.js';
 import { configFromFiles } from './from-files.js';
-import { safeJson } from './output.js';
 import type { PoolConfig } from './pool-config.js';
 
 interface Options extends ClusterOptions, InputOptions, NodeOptions, PoolChoice {

@@ -4,7 +4,8 @@ import type { Command } from 'commander';
 import { addClusterOptions, type ClusterOptions } from '../cluster/options.js';
 import { type Paint, plain } from '../colour.js';
 import { addExamples, Exit, type ExitStatus, type Io, outputOption, toLines } from '../command.js';
-import { safeJson, section } from './output.js';
+import { safeJson } from '../safe-json.js';
+import { section } from './output.js';
 
 interface Options extends ClusterOptions {
   output: string;

@@ -1,18 +1,12 @@
 import { decideDisruption, explainChange } from '@hostkeel/disruption';
-import { printable } from '@hostkeel/host-model';
-import { toLines } from '../../command.js';
+import { safeJson } from '../../safe-json.js';
 import type { PoolPlan } from '../pool-plan.js';
 import { hideSecrets } from '../showable.js';
 
 export function plansJson(plans: readonly PoolPlan[]): string {
   const hide = (_: string, value: unknown): unknown =>
     typeof value === 'string' ? hideSecrets(value) : value;
-  // JSON lets some control characters through as they are. Escaped, they parse to the same.
-  return toLines(
-    JSON.stringify({ pools: plans.map(poolJson) }, hide, 2)
-      .split('\n')
-      .map(printable),
-  );
+  return safeJson({ pools: plans.map(poolJson) }, hide);
 }
 
 function poolJson({ name, changes, context, platform, extra }: PoolPlan): object {
